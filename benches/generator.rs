@@ -1,0 +1,2 @@
+//! The rate of the bare random generator.
+fn main() {}

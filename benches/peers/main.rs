@@ -1,0 +1,2 @@
+//! Times the program beside its baselines.
+fn main() {}

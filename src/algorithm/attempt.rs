@@ -1,0 +1,169 @@
+//! [`Try`]: all that an algorithm sees of the harness.
+
+use super::{Span, Watch};
+use crate::random::{Key, Stream};
+
+/// One try in progress: its random draws and its count of steps.
+pub struct Try<'a> {
+    stream: Stream,
+    steps: u64,
+    /// The steps that the restart policy and `max_steps` together allow.
+    allowed: u64,
+    number: u64,
+    watch: &'a Watch<'a>,
+    span: &'a Span<'a>,
+}
+
+/// The end of a try that found no solution. Return it from
+/// [`Algorithm::attempt`](crate::Algorithm::attempt).
+#[derive(Debug)]
+#[must_use]
+pub struct Stop(pub(super) Reason);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reason {
+    Stuck,
+    NoStepsLeft,
+    Interrupted,
+}
+
+/// A state that is no solution, as `solve --trace` prints it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State {
+    pub(crate) cells: Vec<u32>,
+    pub(crate) h: u64,
+    pub(crate) neighbours: Option<Neighbours>,
+}
+
+/// How many neighbours are lower than a state, and how many of those are tied for lowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Neighbours {
+    pub(crate) lower: usize,
+    pub(crate) best: usize,
+}
+
+impl State {
+    /// A state with these cells, at a distance `h` from a solution by the algorithm's own measure.
+    pub fn new(cells: Vec<u32>, h: u64) -> Self {
+        Self {
+            cells,
+            h,
+            neighbours: None,
+        }
+    }
+
+    pub(crate) fn with_neighbours(self, neighbours: Neighbours) -> Self {
+        Self {
+            neighbours: Some(neighbours),
+            ..self
+        }
+    }
+}
+
+/// What a trace is made of. The algorithm reports states; the harness adds the rest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    State(State),
+    Step,
+    /// The try has failed.
+    Restart,
+}
+
+impl<'a> Try<'a> {
+    #[inline(always)]
+    pub(super) fn new(span: &'a Span<'a>, number: u64, allowed: u64) -> Self {
+        Self {
+            stream: Stream::new(span.key.child(number)),
+            steps: 0,
+            allowed,
+            number,
+            watch: span.watch,
+            span,
+        }
+    }
+
+    /// An exactly uniform draw from `0..bound`.
+    ///
+    /// # Panics
+    /// If `bound` is 0.
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        assert!(bound > 0, "cannot draw a number below 0");
+        self.stream.below(bound as u64) as usize
+    }
+
+    /// A uniform draw from the multiples of 2⁻⁵³ in `0.0..1.0`.
+    #[inline]
+    pub fn fraction(&mut self) -> f64 {
+        (self.stream.word() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
+    /// Puts `items` in a uniformly random order.
+    #[inline]
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+
+    /// Counts one step. Call it before making the move.
+    ///
+    /// # Errors
+    /// If a limit, the restart policy or a signal ends the try instead.
+    #[inline(always)]
+    pub fn step(&mut self) -> Result<(), Stop> {
+        if self.steps == self.allowed {
+            return Err(Stop(Reason::NoStepsLeft));
+        }
+        self.poll()?;
+        self.steps += 1;
+        self.span.report(|| Event::Step);
+        Ok(())
+    }
+
+    /// Lets the harness interrupt long work between steps. Call it about once a millisecond.
+    ///
+    /// # Errors
+    /// If `max_seconds` or a signal ends the try.
+    #[inline(always)]
+    pub fn poll(&self) -> Result<(), Stop> {
+        self.watch.poll().map_err(|_| Stop(Reason::Interrupted))
+    }
+
+    /// Gives this try up: `return Err(cx.stuck())`.
+    #[inline(always)]
+    pub fn stuck(&self) -> Stop {
+        Stop(Reason::Stuck)
+    }
+
+    /// Shows a state to `solve --trace`, before the step from it or getting stuck in it.
+    /// Without a trace, `state` is not called.
+    #[inline(always)]
+    pub fn observe(&self, state: impl FnOnce() -> State) {
+        self.span.report(|| Event::State(state()));
+    }
+
+    /// The cells of `solve --start`, in the first try only. Begin there in place of a random start.
+    #[inline(always)]
+    pub fn start(&self) -> Option<&'a [u32]> {
+        self.span.start.filter(|_| self.number == 0)
+    }
+
+    /// The steps taken in this try.
+    #[inline(always)]
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The trial's key and this try's number from 0, for algorithms that draw from blocks.
+    #[inline(always)]
+    pub(crate) fn position(&self) -> (Key, u64) {
+        (self.span.key, self.number)
+    }
+
+    /// The try's generator, for algorithms that split a word into several draws.
+    #[inline(always)]
+    pub(crate) fn stream(&mut self) -> &mut Stream {
+        &mut self.stream
+    }
+}

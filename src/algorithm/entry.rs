@@ -1,0 +1,114 @@
+//! An algorithm as a value, so that the rest of the crate needs no type parameter for it.
+
+use std::ops::RangeInclusive;
+
+use super::{Algorithm, Exact, Param, Params, Problem, Refusal, Restart, Search};
+use crate::simd::Isa;
+
+/// Which code makes the tries. Every kernel gives the same trials.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kernel {
+    Plain,
+    Fast(Isa),
+}
+
+impl Kernel {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Fast(isa) => isa.name(),
+        }
+    }
+}
+
+/// An algorithm with kernels that give exactly the results of its `attempt`, sooner.
+pub(crate) trait Fast: Algorithm {
+    /// `None` where this case has no fast kernel.
+    fn fast(n: usize, params: &Params, isa: Isa) -> Option<Box<dyn Search>>;
+}
+
+type MakeFast = fn(usize, &Params, Isa) -> Option<Box<dyn Search>>;
+
+/// The items of a [`Problem`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ProblemEntry {
+    pub(crate) name: &'static str,
+    pub(crate) check: fn(usize, &[u32]) -> Result<(), String>,
+    pub(crate) solvable: fn(usize) -> bool,
+    pub(crate) draw: fn(usize, &[u32]) -> String,
+}
+
+impl ProblemEntry {
+    pub(crate) fn of<P: Problem>() -> Self {
+        Self {
+            name: P::NAME,
+            check: P::check,
+            solvable: P::solvable,
+            draw: P::draw,
+        }
+    }
+}
+
+/// The items of an [`Algorithm`].
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) problem: ProblemEntry,
+    pub(crate) sizes: RangeInclusive<usize>,
+    pub(crate) takes_steps: bool,
+    pub(crate) revision: u32,
+    pub(crate) own_params: &'static [Param],
+    pub(crate) validate: fn(usize, &Params) -> Result<(), Refusal>,
+    pub(crate) validate_start: fn(usize, &[u32]) -> Result<(), Refusal>,
+    pub(crate) out_of_reach: fn(usize, &Params) -> bool,
+    pub(crate) exact: fn(usize, &Params) -> Option<Exact>,
+    plain: fn(usize, &Params) -> Box<dyn Search>,
+    fast: MakeFast,
+}
+
+impl Entry {
+    pub(crate) fn plain<A: Algorithm>() -> Self {
+        Self {
+            name: A::NAME,
+            about: A::ABOUT,
+            problem: ProblemEntry::of::<A::Problem>(),
+            sizes: A::SIZES,
+            takes_steps: A::TAKES_STEPS,
+            revision: A::REVISION,
+            own_params: A::PARAMS,
+            validate: A::validate,
+            validate_start: A::validate_start,
+            out_of_reach: A::out_of_reach,
+            exact: A::exact,
+            plain: |n, params| Box::new(A::new(n, params)),
+            fast: |_, _, _| None,
+        }
+    }
+
+    pub(crate) fn fast<A: Fast>() -> Self {
+        Self {
+            fast: A::fast,
+            ..Self::plain::<A>()
+        }
+    }
+
+    /// Its own parameters, then those of the restart policy.
+    pub(crate) fn params(&self) -> impl Iterator<Item = &'static Param> {
+        let shared = if self.takes_steps {
+            Restart::PARAMS
+        } else {
+            &[]
+        };
+        self.own_params.iter().chain(shared)
+    }
+
+    /// One worker's search. It is the plain kernel where the case has no fast one.
+    pub(crate) fn search(&self, n: usize, params: &Params, kernel: Kernel) -> Box<dyn Search> {
+        match kernel {
+            Kernel::Plain => None,
+            Kernel::Fast(isa) => (self.fast)(n, params, isa),
+        }
+        .unwrap_or_else(|| (self.plain)(n, params))
+    }
+}

@@ -1,0 +1,155 @@
+//! What an algorithm is, and the rules that all algorithms share: parameters, limits, restart
+//! policies and the record of a trial. Nothing here knows a file, a thread or a terminal.
+
+mod attempt;
+mod entry;
+pub(crate) mod enumeration;
+mod params;
+mod record;
+mod restart;
+mod search;
+#[cfg(test)]
+pub(crate) mod testing;
+mod watch;
+
+use std::ops::RangeInclusive;
+
+pub(crate) use attempt::{Event, Neighbours};
+pub use attempt::{State, Stop, Try};
+pub(crate) use entry::{Entry, Fast, Kernel, ProblemEntry};
+pub(crate) use params::{Kind, Value};
+pub use params::{Param, Params};
+pub(crate) use record::{Limits, Outcome, Trial};
+pub(crate) use restart::Restart;
+pub(crate) use search::{Attempt, End, Search, Span, Tally, drive};
+pub(crate) use watch::{Interrupted, Watch};
+
+/// A family of puzzles, one for each size n. A solution is a list of numbers, its cells.
+pub trait Problem: 'static {
+    /// The name that users type: lower-case letters, digits and hyphens.
+    const NAME: &str;
+
+    /// Checks a solution in the simplest way there is. No trial counts as solved without it.
+    ///
+    /// # Errors
+    /// The first rule that `cells` breaks, in words.
+    fn check(n: usize, cells: &[u32]) -> Result<(), String>;
+
+    /// Whether size `n` has a solution. A case that has none needs a limit.
+    fn solvable(_n: usize) -> bool {
+        true
+    }
+
+    /// The cells as `solve` prints them, with no newline at the end.
+    fn draw(_n: usize, cells: &[u32]) -> String {
+        let cells: Vec<String> = cells.iter().map(u32::to_string).collect();
+        cells.join(" ")
+    }
+}
+
+/// A randomized search, written as one try.
+///
+/// Seeding, limits, restart policies, counting and cancellation are all behind [`Try`].
+pub trait Algorithm: Sized + 'static {
+    /// The problem that it solves.
+    type Problem: Problem;
+
+    /// The name that users type: lower-case letters, digits and hyphens.
+    const NAME: &str;
+    /// One line for `list`.
+    const ABOUT: &str = "";
+    /// Its own parameters. `restart`, `cutoff` and `growth` are added if it takes steps.
+    const PARAMS: &[Param] = &[];
+    /// The sizes that it accepts. Choose the end so that one worker's memory stays in reason.
+    const SIZES: RangeInclusive<usize> = 1..=1_000_000;
+    /// False if it only draws and checks, and so never calls [`Try::step`].
+    const TAKES_STEPS: bool = true;
+    /// Raise this when a fix changes its trials: resume and merge never mix two revisions.
+    const REVISION: u32 = 1;
+
+    /// Sets up one worker's scratch memory for a case that [`validate`](Self::validate) accepted.
+    fn new(n: usize, params: &Params) -> Self;
+
+    /// Makes one try from a fresh random start, and returns the cells of the solution.
+    ///
+    /// The try must be finite, take all its randomness from `cx`, and not depend on earlier tries:
+    /// the tries of one trial may run on different threads.
+    ///
+    /// # Errors
+    /// [`Try::stuck`] if it gives up, or what [`Try::step`] or [`Try::poll`] returned.
+    fn attempt(&mut self, cx: &mut Try<'_>) -> Result<&[u32], Stop>;
+
+    /// Refuses a size within [`SIZES`](Self::SIZES), or a mix of parameters, before any work starts.
+    ///
+    /// # Errors
+    /// The cause and the remedy.
+    fn validate(_n: usize, _params: &Params) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Accepts the cells of `solve --start`, which [`Try::start`] then hands to the first try.
+    ///
+    /// # Errors
+    /// The cause and the remedy. By default, that this algorithm takes no start.
+    fn validate_start(_n: usize, _cells: &[u32]) -> Result<(), Refusal> {
+        let name = Self::NAME;
+        Err(Refusal::new(format!(
+            "{name} takes no start; leave out --start"
+        )))
+    }
+
+    /// Whether a trial would take a month or more. Such a case needs a limit.
+    fn out_of_reach(_n: usize, _params: &Params) -> bool {
+        false
+    }
+
+    /// The true behaviour of one try, where it is known. Summaries show it beside the measured one.
+    fn exact(_n: usize, _params: &Params) -> Option<Exact> {
+        None
+    }
+}
+
+/// Why an algorithm will not take a case or a start.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(String);
+
+impl Refusal {
+    /// A refusal whose message names the cause and the remedy.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+/// The true behaviour of one try, under the algorithm's own restart rule.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Exact {
+    /// The probability that a try succeeds.
+    pub try_success_rate: f64,
+    /// The mean steps of a try that succeeds, if known and if any does.
+    pub steps_when_solved: Option<f64>,
+    /// The mean steps of a try that gets stuck, if known and if any does.
+    pub steps_when_stuck: Option<f64>,
+}
+
+impl Exact {
+    /// A try that succeeds with this probability.
+    pub fn new(try_success_rate: f64) -> Self {
+        Self {
+            try_success_rate,
+            steps_when_solved: None,
+            steps_when_stuck: None,
+        }
+    }
+
+    /// Adds the mean steps of a solved and of a stuck try.
+    #[must_use]
+    pub fn with_steps(self, when_solved: Option<f64>, when_stuck: Option<f64>) -> Self {
+        Self {
+            steps_when_solved: when_solved,
+            steps_when_stuck: when_stuck,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Why a command failed, and the exit code that says so.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    /// Bad usage or input. The text names the cause and the remedy.
+    #[error("{0}")]
+    Input(String),
+    /// The command ran, and found something wrong.
+    #[error("{0}")]
+    Fault(String),
+    #[error("cannot {action} {}: {source}{}", path.display(), remedy(source))]
+    File {
+        action: &'static str,
+        path: PathBuf,
+        source: io::Error,
+    },
+    #[error("cannot write the output: {0}")]
+    Output(io::Error),
+    /// A signal stopped the work.
+    #[error("{advice}")]
+    Interrupted { signal: u8, advice: String },
+}
+
+impl Error {
+    pub(crate) fn exit_code(&self) -> u8 {
+        match self {
+            Self::Fault(_) => 1,
+            Self::Input(_) => 2,
+            Self::File { .. } | Self::Output(_) => 3,
+            Self::Interrupted { signal, .. } => 128 + signal,
+        }
+    }
+}
+
+fn remedy(error: &io::Error) -> &'static str {
+    use io::ErrorKind as Kind;
+    match error.kind() {
+        Kind::StorageFull | Kind::QuotaExceeded | Kind::FileTooLarge => {
+            "; free some space, then run the same command again"
+        }
+        Kind::PermissionDenied | Kind::ReadOnlyFilesystem => {
+            "; change its permissions, or name another place"
+        }
+        Kind::NotFound | Kind::NotADirectory | Kind::IsADirectory | Kind::AlreadyExists => {
+            "; check the path, or name another place"
+        }
+        _ => "",
+    }
+}
+
+/// Names the file behind an I/O failure: `File::open(path).at("read", path)?`.
+pub(crate) trait At<T> {
+    fn at(self, action: &'static str, path: &Path) -> Result<T>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, action: &'static str, path: &Path) -> Result<T> {
+        self.map_err(|source| Error::File {
+            action,
+            path: path.to_owned(),
+            source,
+        })
+    }
+}

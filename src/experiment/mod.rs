@@ -1,0 +1,1 @@
+//! TOML or flags in, validated cases, enumerations and claims out.

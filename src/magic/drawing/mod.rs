@@ -1,0 +1,7 @@
+//! The algorithms that draw a whole square and check it.
+
+use crate::algorithm::Entry;
+
+pub(crate) fn entries() -> Vec<Entry> {
+    Vec::new()
+}

@@ -1,0 +1,7 @@
+//! Exhaustive search.
+
+use crate::algorithm::enumeration::Enumerable;
+
+pub(crate) fn enumerables() -> Vec<Enumerable> {
+    Vec::new()
+}

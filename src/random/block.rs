@@ -1,0 +1,1 @@
+//! The random words of a block of drawing tries.

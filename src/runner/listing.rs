@@ -1,0 +1,1 @@
+//! Lists solutions in order, on any number of threads.

@@ -1,0 +1,3 @@
+//! A queue of numbered work units on rayon.
+
+pub(crate) mod listing;

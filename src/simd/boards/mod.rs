@@ -1,0 +1,1 @@
+//! Lanes for the cells of one small board.

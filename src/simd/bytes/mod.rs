@@ -1,0 +1,1 @@
+//! Byte lanes, for tries side by side.

@@ -1,0 +1,1 @@
+//! 32-bit lanes, for sets held as bit masks.

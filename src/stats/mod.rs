@@ -1,0 +1,1 @@
+//! Numbers in, summaries, intervals and verdicts out.

@@ -1,0 +1,1 @@
+//! Files as other programs and people save them.
