@@ -1,7 +1,10 @@
 //! Local search for N-queens.
 
+mod board;
+mod hill_climb;
+
 use crate::algorithm::Entry;
 
 pub(crate) fn entries() -> Vec<Entry> {
-    Vec::new()
+    vec![Entry::plain::<hill_climb::HillClimb>()]
 }
