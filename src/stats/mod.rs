@@ -1,1 +1,60 @@
 //! Numbers in, summaries, intervals and verdicts out.
+//!
+//! Whatever reaches summary.csv is computed with `+ - * /` and `sqrt` alone, which IEEE 754 fixes
+//! to the bit, so that the file is the same on every platform.
+
+mod accumulator;
+mod binomial;
+mod claim;
+mod counts;
+mod exact;
+mod percentile;
+mod ratio;
+mod summary;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use accumulator::Accumulator;
+pub(crate) use claim::{Reported, Verdict};
+pub(crate) use exact::exact_value;
+pub(crate) use summary::{Estimate, Statistic, Summary, number};
+
+use crate::algorithm::{Exact, Limits, Trial};
+use crate::error::Result;
+
+/// The standard normal's 97.5% point: every interval is a 95% one.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// The trials that an [`Accumulator`] was given, once more.
+pub(crate) trait Source {
+    fn pass(&mut self, visit: &mut dyn FnMut(&Trial)) -> Result<()>;
+}
+
+/// What a summary needs to know of a case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Basis {
+    pub(crate) takes_steps: bool,
+    /// Every try has the same chance: false under the `luby` and `geometric` policies.
+    pub(crate) tries_alike: bool,
+    pub(crate) limits: Limits,
+    /// `None` under a restart policy.
+    pub(crate) exact: Option<Exact>,
+}
+
+/// Where `is_below` turns false between `low` and `high`, to 12 digits. Both are positive.
+fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
+    while high - low > high * 1e-12 {
+        let middle = (low * high).sqrt();
+        if is_below(middle) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    (low + high) / 2.0
+}
+
+/// The chance that a standard normal variable exceeds `z`.
+fn normal_tail(z: f64) -> f64 {
+    statrs::function::erf::erfc(z / std::f64::consts::SQRT_2) / 2.0
+}

@@ -1,0 +1,159 @@
+//! From a stream of trials to their summary.
+
+use super::binomial::Binomial;
+use super::percentile::{self, Lengths, Quantity, Spread};
+use super::ratio::Ratio;
+use super::{Basis, Estimate, Source, Statistic, Summary, exact_value};
+use crate::algorithm::{Outcome, Trial};
+use crate::error::Result;
+
+/// Trials contradict an exact value below this p.
+const CONTRADICTION: f64 = 1e-6;
+/// The law of a try's steps is unknown, so fewer trials than this say nothing about so far a tail.
+const ENOUGH_FOR_STEPS: u64 = 100;
+
+/// All that a summary needs of a case's trials, in under 500 kB. Push them in trial order: sums
+/// of reals depend on it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Accumulator {
+    trials: u64,
+    /// Whether `max_steps` or `max_seconds` ended any trial.
+    cut_short: bool,
+    tries_per_solution: Ratio,
+    steps_per_solution: Ratio,
+    steps_when_solved: Ratio,
+    steps_when_stuck: Ratio,
+    lengths: [Lengths; 2],
+}
+
+impl Accumulator {
+    #[inline]
+    pub(crate) fn push(&mut self, trial: &Trial) {
+        let solved = trial.outcome == Outcome::Solved;
+        let (tries, steps) = (trial.tries as f64, trial.steps as f64);
+        let solutions = f64::from(solved);
+        let solving_steps = solutions * trial.last_try_steps as f64;
+        self.trials += 1;
+        self.cut_short |= matches!(trial.outcome, Outcome::MaxSteps | Outcome::MaxSeconds);
+        self.tries_per_solution.push(tries, solutions);
+        self.steps_per_solution.push(steps, solutions);
+        self.steps_when_solved.push(solving_steps, solutions);
+        self.steps_when_stuck
+            .push(steps - solving_steps, tries - solutions);
+        self.lengths[0].push(trial.tries, solved);
+        self.lengths[1].push(trial.steps, solved);
+    }
+
+    pub(crate) fn trials(&self) -> u64 {
+        self.trials
+    }
+
+    /// Passes over `again` only if there are thousands of trials and a percentile is above 1023.
+    pub(crate) fn summary(&self, basis: &Basis, again: &mut dyn Source) -> Result<Summary> {
+        let mut searches = Vec::new();
+        let mut spreads = Quantity::ALL.map(|quantity| match quantity {
+            Quantity::Steps if !basis.takes_steps => Spread::default(),
+            _ => self.lengths[quantity as usize].spread(quantity, self.trials, &mut searches),
+        });
+        percentile::find(searches, &mut spreads, again)?;
+        Ok(Summary {
+            trials: self.trials,
+            solved: self.solved(),
+            estimates: Statistic::ALL.map(|statistic| Estimate {
+                exact: self.exact(statistic, basis),
+                ..self.measure(statistic, basis)
+            }),
+            spreads,
+            contradiction: self.contradiction(basis),
+        })
+    }
+
+    fn solved(&self) -> u64 {
+        self.tries_per_solution.pairs()
+    }
+
+    fn exact(&self, statistic: Statistic, basis: &Basis) -> Option<f64> {
+        exact_value(statistic, basis).filter(|_| !self.cut_short)
+    }
+
+    fn solved_among(&self, attempts: f64) -> Binomial {
+        Binomial {
+            successes: self.solved() as f64,
+            attempts,
+        }
+    }
+
+    fn measure(&self, statistic: Statistic, basis: &Basis) -> Estimate {
+        match statistic {
+            _ if self.trials == 0 => Estimate::default(),
+            Statistic::SolvedRate => {
+                let law = self.solved_among(self.trials as f64);
+                Estimate::new(law.successes / law.attempts, law.interval())
+            }
+            Statistic::MeanTries => self.tries_less(0.0, basis),
+            Statistic::MeanRestarts => self.tries_less(1.0, basis),
+            Statistic::TrySuccessRate if !self.cut_short => self.solutions_per_try(basis),
+            Statistic::MeanSteps if basis.takes_steps => estimate(&self.steps_per_solution),
+            _ if self.cut_short || !basis.takes_steps => Estimate::default(),
+            Statistic::StepsWhenSolved if self.solved() > 0 => estimate(&self.steps_when_solved),
+            Statistic::StepsWhenStuck if self.steps_when_stuck.pairs() > 0 => {
+                estimate(&self.steps_when_stuck)
+            }
+            _ => Estimate::default(),
+        }
+    }
+
+    fn tries_less(&self, less: f64, basis: &Basis) -> Estimate {
+        let tries = self.solutions_per_try(basis).reciprocal();
+        Estimate {
+            value: self.tries_per_solution.value().map(|value| value - less),
+            low: tries.low.map(|low| low - less),
+            high: tries.high.map(|high| high - less),
+            exact: None,
+        }
+    }
+
+    fn solutions_per_try(&self, basis: &Basis) -> Estimate {
+        let law = self.solved_among(self.tries_per_solution.total());
+        let interval = if self.cut_short || !basis.tries_alike {
+            let (low, high) = self.tries_per_solution.interval();
+            (high.map_or(0.0, f64::recip), low.max(1.0).recip())
+        } else if basis.limits.max_tries.is_none() && self.solved() == self.trials {
+            law.inverse_interval()
+        } else {
+            law.interval()
+        };
+        Estimate::new(law.successes / law.attempts, interval)
+    }
+
+    /// The other statistics follow from these three.
+    fn contradiction(&self, basis: &Basis) -> Option<(Statistic, f64)> {
+        let law = self.solved_among(self.tries_per_solution.total());
+        let steps = |statistic, ratio: &Ratio| {
+            let exact = self.exact(statistic, basis)?;
+            (ratio.pairs() >= ENOUGH_FOR_STEPS).then(|| (statistic, ratio.p_value(exact)))
+        };
+        let tries = self.exact(Statistic::TrySuccessRate, basis);
+        let tests = [
+            tries.map(|chance| (Statistic::TrySuccessRate, law.p_value(chance))),
+            steps(Statistic::StepsWhenSolved, &self.steps_when_solved),
+            steps(Statistic::StepsWhenStuck, &self.steps_when_stuck),
+        ];
+        let made = tests.iter().flatten().count() as f64;
+        let (statistic, p) = tests
+            .into_iter()
+            .flatten()
+            .min_by(|a, b| a.1.total_cmp(&b.1))?;
+        (p * made < CONTRADICTION).then_some((statistic, p * made))
+    }
+}
+
+fn estimate(ratio: &Ratio) -> Estimate {
+    let (low, high) = ratio.interval();
+    Estimate {
+        value: ratio.value(),
+        low: Some(low),
+        high,
+        exact: None,
+    }
+}

@@ -1,0 +1,182 @@
+//! The spread of tries or steps: standard deviation, extremes and exact percentiles.
+
+use super::Source;
+use super::counts::{Class, Counts};
+use crate::algorithm::{Outcome, Trial};
+use crate::error::{Error, Result};
+
+const PERCENTS: [u64; 3] = [50, 90, 99];
+/// Each further pass narrows a percentile's range by a factor of 2¹⁶.
+const BITS_A_PASS: u32 = 16;
+
+/// What a trial's length is measured in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quantity {
+    Tries,
+    Steps,
+}
+
+impl Quantity {
+    pub(crate) const ALL: [Self; 2] = [Self::Tries, Self::Steps];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Tries => "tries",
+            Self::Steps => "steps",
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(self, trial: &Trial) -> u64 {
+        match self {
+            Self::Tries => trial.tries,
+            Self::Steps => trial.steps,
+        }
+    }
+}
+
+/// How long trials take to reach a solution. What unsolved trials leave open is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Spread {
+    pub(crate) sd: Option<f64>,
+    pub(crate) min: Option<u64>,
+    /// The least lengths that 50%, 90% and 99% of all trials do not exceed.
+    pub(crate) percentiles: [Option<u64>; 3],
+    pub(crate) max: Option<u64>,
+}
+
+/// The lengths of a case's trials in one quantity.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lengths {
+    pub(super) solved: Counts,
+    /// The first solved length, the least and the most.
+    marks: Option<[u64; 3]>,
+    /// Σd and Σd², where d is the distance from the first: equal lengths then give exactly 0.
+    sums: [f64; 2],
+    /// Above this, an unsolved trial might have ended anywhere.
+    least_unsolved: Option<u64>,
+}
+
+/// The value of a given rank, from 1, among those in a class.
+pub(super) struct Search {
+    quantity: Quantity,
+    slot: usize,
+    class: Class,
+    rank: u64,
+    ceiling: u64,
+}
+
+impl Lengths {
+    #[inline(always)]
+    pub(super) fn push(&mut self, length: u64, solved: bool) {
+        if !solved {
+            self.least_unsolved = Some(self.least_unsolved.map_or(length, |l| l.min(length)));
+            return;
+        }
+        self.solved.push(length);
+        let [first, least, most] = self.marks.get_or_insert([length; 3]);
+        (*least, *most) = (length.min(*least), length.max(*most));
+        let distance = length as f64 - *first as f64;
+        self.sums[0] += distance;
+        self.sums[1] += distance * distance;
+    }
+
+    /// The spread but for its percentiles, which [`find`] fills in from `searches`.
+    pub(super) fn spread(
+        &self,
+        quantity: Quantity,
+        trials: u64,
+        searches: &mut Vec<Search>,
+    ) -> Spread {
+        let Some([_, least, most]) = self.marks else {
+            return Spread::default();
+        };
+        let ceiling = self.least_unsolved.unwrap_or(u64::MAX);
+        let classes = self.solved.classes();
+        for (slot, percent) in PERCENTS.into_iter().enumerate() {
+            let rank = (u128::from(trials) * u128::from(percent)).div_ceil(100) as u64;
+            if let Some((class, rank)) = locate(classes.iter().copied(), rank) {
+                searches.push(Search {
+                    quantity,
+                    slot,
+                    class,
+                    rank,
+                    ceiling,
+                });
+            }
+        }
+        let all_solved = self.least_unsolved.is_none();
+        let (count, [sum, squares]) = (trials as f64, self.sums);
+        let variance = (squares - sum * sum / count).max(0.0) / (count - 1.0);
+        Spread {
+            sd: (all_solved && trials > 1).then(|| variance.sqrt()),
+            min: (least <= ceiling).then_some(least),
+            percentiles: [None; 3],
+            max: all_solved.then_some(most),
+        }
+    }
+}
+
+/// The class that holds the value of this rank, and its rank there.
+fn locate(classes: impl Iterator<Item = Class>, mut rank: u64) -> Option<(Class, u64)> {
+    for class in classes {
+        if rank <= class.count {
+            return Some((class, rank));
+        }
+        rank -= class.count;
+    }
+    None
+}
+
+/// Narrows each search to one value, passing over the trials only while some class is wider.
+pub(super) fn find(
+    mut searches: Vec<Search>,
+    spreads: &mut [Spread; 2],
+    again: &mut dyn Source,
+) -> Result<()> {
+    loop {
+        searches.retain(|search| {
+            let Class { least, most, .. } = search.class;
+            if least == most && least <= search.ceiling {
+                spreads[search.quantity as usize].percentiles[search.slot] = Some(least);
+            }
+            least < most && least <= search.ceiling
+        });
+        if searches.is_empty() {
+            return Ok(());
+        }
+        narrow(&mut searches, again)?;
+    }
+}
+
+fn narrow(searches: &mut [Search], again: &mut dyn Source) -> Result<()> {
+    let split = |search: &Search| {
+        // A class is a power of two wide.
+        let bits = (search.class.most - search.class.least).count_ones();
+        let shift = bits.saturating_sub(BITS_A_PASS);
+        (shift, vec![0_u64; 1 << (bits - shift)])
+    };
+    let mut splits: Vec<_> = searches.iter().map(split).collect();
+    again.pass(&mut |trial| {
+        for (search, (shift, bins)) in searches.iter().zip(&mut splits) {
+            let (value, Class { least, most, .. }) = (search.quantity.of(trial), search.class);
+            if (least..=most).contains(&value) && trial.outcome == Outcome::Solved {
+                bins[((value - least) >> *shift) as usize] += 1;
+            }
+        }
+    })?;
+    for (search, (shift, bins)) in searches.iter_mut().zip(splits) {
+        let unchanged = bins.iter().sum::<u64>() == search.class.count;
+        let start = search.class.least;
+        let classes = (0_u64..).zip(bins).map(|(at, count)| {
+            let least = start + (at << shift);
+            let most = least + ((1 << shift) - 1);
+            Class { least, most, count }
+        });
+        let found = locate(classes, search.rank).filter(|_| unchanged);
+        (search.class, search.rank) = found.ok_or_else(|| {
+            Error::Input("the trials changed while they were read; run the command again".into())
+        })?;
+    }
+    Ok(())
+}

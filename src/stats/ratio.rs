@@ -1,0 +1,139 @@
+//! The ratio of two totals over independent trials, such as steps per solution, and its interval.
+//!
+//! A ratio r is plausible if Σ wᵢ (yᵢ − r xᵢ) can well be 0 when the weights wᵢ are independent
+//! exponentials: the Bayesian bootstrap. A few skewed trials tend to miss their own tail, so each
+//! end of the interval also counts one imagined trial that pulls its way. For a success rate
+//! that is exactly Clopper and Pearson's interval. The sum's law is taken to be a gamma with the
+//! same first three cumulants, so nine running sums stand in for the sample.
+
+use super::{Z, bisect, normal_tail};
+
+/// Running sums over pairs (y, x), neither of them negative.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ratio {
+    /// Σy, Σx.
+    first: [f64; 2],
+    /// Σy², Σyx, Σx².
+    second: [f64; 3],
+    /// Σy³, Σy²x, Σyx², Σx³.
+    third: [f64; 4],
+    largest: f64,
+    /// The pairs whose x is not 0.
+    pairs: u64,
+}
+
+/// The side of the estimate that an imagined trial pulls toward.
+#[derive(Clone, Copy)]
+enum Side {
+    Low,
+    High,
+}
+
+impl Ratio {
+    #[inline(always)]
+    pub(super) fn push(&mut self, y: f64, x: f64) {
+        let (yy, xx) = (y * y, x * x);
+        add(&mut self.first, [y, x]);
+        add(&mut self.second, [yy, y * x, xx]);
+        add(&mut self.third, [yy * y, yy * x, y * xx, xx * x]);
+        if y > self.largest {
+            self.largest = y;
+        }
+        self.pairs += u64::from(x > 0.0);
+    }
+
+    pub(super) fn total(&self) -> f64 {
+        self.first[0]
+    }
+
+    pub(super) fn pairs(&self) -> u64 {
+        self.pairs
+    }
+
+    pub(super) fn value(&self) -> Option<f64> {
+        (self.pairs > 0).then(|| self.first[0] / self.first[1])
+    }
+
+    /// The 95% interval. Without a value it has no upper end.
+    pub(super) fn interval(&self) -> (f64, Option<f64>) {
+        (
+            self.end(Side::Low),
+            self.value().map(|_| self.end(Side::High)),
+        )
+    }
+
+    /// The two-sided p-value of `ratio`.
+    pub(super) fn p_value(&self, ratio: f64) -> f64 {
+        let Some(value) = self.value() else {
+            return 1.0;
+        };
+        let (side, sign) = if ratio < value {
+            (Side::Low, -1.0)
+        } else {
+            (Side::High, 1.0)
+        };
+        let sums = self.with_imagined(side);
+        let z = bisect(1e-3, 38.0, |z| sign * sums.point(ratio, sign * z) < 0.0);
+        2.0 * normal_tail(z)
+    }
+
+    fn end(&self, side: Side) -> f64 {
+        let sums = self.with_imagined(side);
+        let centre = sums.first[0] / sums.first[1];
+        let (low, high, z) = match side {
+            _ if centre == 0.0 => return 0.0,
+            Side::Low => (centre / 1e3, centre, -Z),
+            Side::High => (centre, centre * 1e3, Z),
+        };
+        bisect(low, high, |ratio| sums.point(ratio, z) > 0.0)
+    }
+
+    /// Adds a success that cost nothing, or a failure that cost more than any trial did.
+    fn with_imagined(&self, side: Side) -> Self {
+        let (mut free, mut wasted) = (1.0, self.largest + 1.0);
+        if let Some(value) = self.value().filter(|_| self.second[2] > self.first[1]) {
+            // Some x exceeds 1, so the largest y is a sum of many terms and no measure of a tail.
+            let reach = 3.0 * (self.cumulants(value)[1] / self.pairs as f64).sqrt();
+            wasted = reach.max(value + 1.0);
+            free = (reach / value).max(1.0);
+        }
+        let mut sums = *self;
+        match side {
+            Side::Low => sums.push(0.0, free),
+            Side::High => sums.push(wasted, 0.0),
+        }
+        sums
+    }
+
+    /// The first three cumulants of Σ wᵢ (yᵢ − r xᵢ).
+    fn cumulants(&self, r: f64) -> [f64; 3] {
+        let ([y, x], [yy, yx, xx]) = (self.first, self.second);
+        let [yyy, yyx, yxx, xxx] = self.third;
+        [
+            y - r * x,
+            (yy - r * (2.0 * yx - r * xx)).max(0.0),
+            2.0 * (yyy - r * (3.0 * yyx - r * (3.0 * yxx - r * xxx))),
+        ]
+    }
+
+    /// The point of that sum's law at normal score `z`, by Wilson and Hilferty's cube.
+    fn point(&self, r: f64, z: f64) -> f64 {
+        let [mean, variance, third] = self.cumulants(r);
+        if variance == 0.0 {
+            return mean;
+        }
+        let sd = variance.sqrt();
+        // No sum of exponentials is more skewed than one alone; rounding may say otherwise.
+        let sixth = (third / (variance * sd)).clamp(-2.0, 2.0) / 6.0;
+        let shifted = z - sixth;
+        let bend = sixth * shifted;
+        mean + sd * shifted * (1.0 + bend + bend * bend / 3.0)
+    }
+}
+
+#[inline(always)]
+fn add<const N: usize>(sums: &mut [f64; N], terms: [f64; N]) {
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += term;
+    }
+}

@@ -1,0 +1,136 @@
+//! A case's row of summary.csv.
+
+use super::percentile::{Quantity, Spread};
+
+/// The significant digits of a real in a CSV.
+const DIGITS: i32 = 9;
+
+/// A figure that has an interval.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Statistic {
+    SolvedRate,
+    MeanTries,
+    MeanRestarts,
+    MeanSteps,
+    TrySuccessRate,
+    StepsWhenSolved,
+    StepsWhenStuck,
+}
+
+impl Statistic {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::SolvedRate,
+        Self::MeanTries,
+        Self::MeanRestarts,
+        Self::MeanSteps,
+        Self::TrySuccessRate,
+        Self::StepsWhenSolved,
+        Self::StepsWhenStuck,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::SolvedRate => "solved_rate",
+            Self::MeanTries => "mean_tries",
+            Self::MeanRestarts => "mean_restarts",
+            Self::MeanSteps => "mean_steps",
+            Self::TrySuccessRate => "try_success_rate",
+            Self::StepsWhenSolved => "steps_when_solved",
+            Self::StepsWhenStuck => "steps_when_stuck",
+        }
+    }
+}
+
+/// A measured value, its 95% interval and the true value. With no trial solved, a cost per
+/// solution has only `low`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub(crate) struct Estimate {
+    pub(crate) value: Option<f64>,
+    pub(crate) low: Option<f64>,
+    pub(crate) high: Option<f64>,
+    pub(crate) exact: Option<f64>,
+}
+
+impl Estimate {
+    pub(super) fn new(value: f64, (low, high): (f64, f64)) -> Self {
+        Self {
+            value: Some(value),
+            low: Some(low),
+            high: Some(high),
+            exact: None,
+        }
+    }
+
+    /// The estimate of 1 over this.
+    pub(super) fn reciprocal(self) -> Self {
+        let invert = |x: Option<f64>| x.filter(|&x| x > 0.0).map(f64::recip);
+        Self {
+            value: invert(self.value),
+            low: invert(self.high),
+            high: invert(self.low),
+            exact: invert(self.exact),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Summary {
+    pub(crate) trials: u64,
+    pub(crate) solved: u64,
+    pub(super) estimates: [Estimate; 7],
+    pub(super) spreads: [Spread; 2],
+    pub(super) contradiction: Option<(Statistic, f64)>,
+}
+
+impl Summary {
+    pub(crate) fn estimate(&self, statistic: Statistic) -> Estimate {
+        self.estimates[statistic as usize]
+    }
+
+    /// The statistic whose exact value the trials contradict at p < 10⁻⁶, and p.
+    pub(crate) fn contradiction(&self) -> Option<(Statistic, f64)> {
+        self.contradiction
+    }
+
+    /// The names of summary.csv's columns from `solved_rate` to `steps_max`.
+    pub(crate) fn columns() -> Vec<String> {
+        let estimates = Statistic::ALL
+            .map(|s| ["", "_low", "_high", "_exact"].map(|end| format!("{}{end}", s.name())));
+        let spreads = Quantity::ALL.map(|q| {
+            ["sd", "min", "p50", "p90", "p99", "max"].map(|end| format!("{}_{end}", q.name()))
+        });
+        [estimates.as_flattened(), spreads.as_flattened()].concat()
+    }
+
+    /// A cell for each of [`columns`](Self::columns).
+    pub(crate) fn cells(&self) -> Vec<String> {
+        let real = |value: Option<f64>| value.map(number).unwrap_or_default();
+        let whole = |value: Option<u64>| value.map(|v| v.to_string()).unwrap_or_default();
+        let mut cells = Vec::new();
+        for e in &self.estimates {
+            cells.extend([e.value, e.low, e.high, e.exact].map(real));
+        }
+        for spread in &self.spreads {
+            let [p50, p90, p99] = spread.percentiles;
+            cells.push(real(spread.sd));
+            cells.extend([spread.min, p50, p90, p99, spread.max].map(whole));
+        }
+        cells
+    }
+}
+
+/// A real as a CSV holds it: 9 significant digits, but every digit before the point; with an
+/// exponent only below 10⁻⁵ and from 10¹⁵. What is not finite is an empty cell.
+pub(crate) fn number(value: f64) -> String {
+    let scientific = format!("{value:.*e}", DIGITS as usize - 1);
+    let Some((digits, exponent)) = scientific.split_once('e') else {
+        return String::new();
+    };
+    let trim = |text: &str| text.trim_end_matches('0').trim_end_matches('.').to_owned();
+    match exponent.parse().unwrap_or(0) {
+        _ if value == 0.0 => "0".into(),
+        power @ -5..8 => trim(&format!("{value:.*}", (DIGITS - 1 - power) as usize)),
+        _ if (1.0..1e15).contains(&value.abs()) => format!("{value:.0}"),
+        _ => format!("{}e{exponent}", trim(digits)),
+    }
+}
