@@ -1,5 +1,6 @@
 //! A board that counts the queens on each line, so that a cell's attackers are three look-ups.
 
+use super::diagonals::Diagonals;
 use crate::algorithm::Refusal;
 
 /// At most one queen in each column. A line is a row or a diagonal.
@@ -7,8 +8,9 @@ use crate::algorithm::Refusal;
 pub(super) struct Board {
     /// The row of each column's queen. It means nothing while that queen is off the board.
     rows: Vec<u32>,
-    /// The queens on each line, by the numbers of [`Board::lines`].
-    counts: Vec<u32>,
+    /// The number of queens in each row.
+    row_counts: Vec<u32>,
+    diagonals: Diagonals,
 }
 
 impl Board {
@@ -16,7 +18,8 @@ impl Board {
     pub(super) fn new(n: usize) -> Self {
         Self {
             rows: vec![0; n],
-            counts: vec![0; 5 * n],
+            row_counts: vec![0; n],
+            diagonals: Diagonals::new(n),
         }
     }
 
@@ -32,43 +35,54 @@ impl Board {
         self.rows[column] as usize
     }
 
-    pub(super) fn clear(&mut self) {
-        self.counts.fill(0);
+    pub(super) fn is_row_empty(&self, row: usize) -> bool {
+        self.row_counts[row] == 0
     }
 
-    /// The numbers, below 5n, of the row and the two diagonals through a cell.
-    pub(super) fn lines(&self, column: usize, row: usize) -> [usize; 3] {
-        let n = self.n();
-        [row, n + row + column, 4 * n + row - column]
+    pub(super) fn diagonals(&self) -> &Diagonals {
+        &self.diagonals
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.row_counts.fill(0);
+        self.diagonals.clear();
     }
 
     /// The queens on each line through a cell.
+    #[inline]
     pub(super) fn counts(&self, column: usize, row: usize) -> [u32; 3] {
-        self.lines(column, row).map(|line| self.counts[line])
+        let [rising, falling] = self.diagonals.counts(column, row);
+        [self.row_counts[row], rising, falling]
+    }
+
+    /// The other queens on each line through this column's queen.
+    #[inline]
+    pub(super) fn others(&self, column: usize) -> [u32; 3] {
+        self.counts(column, self.row(column)).map(|count| count - 1)
     }
 
     /// The [`counts`](Self::counts) of each cell of a column, from row 0.
+    #[inline]
     pub(super) fn column_counts(&self, column: usize) -> impl Iterator<Item = [u32; 3]> {
-        let [rows, rising, falling] = self
-            .lines(column, 0)
-            .map(|first| &self.counts[first..first + self.n()]);
-        let cells = rows.iter().zip(rising).zip(falling);
+        let [rising, falling] = self.diagonals.column_counts(column);
+        let cells = self.row_counts.iter().zip(rising).zip(falling);
         cells.map(|((&row, &rising), &falling)| [row, rising, falling])
     }
 
     /// Puts a queen in a column that has none.
+    #[inline]
     pub(super) fn put(&mut self, column: usize, row: usize) {
         self.rows[column] = row as u32;
-        for line in self.lines(column, row) {
-            self.counts[line] += 1;
-        }
+        self.row_counts[row] += 1;
+        self.diagonals.add(column, row);
     }
 
     /// Takes a column's queen off the board.
+    #[inline]
     pub(super) fn lift(&mut self, column: usize) {
-        for line in self.lines(column, self.row(column)) {
-            self.counts[line] -= 1;
-        }
+        let row = self.row(column);
+        self.row_counts[row] -= 1;
+        self.diagonals.remove(column, row);
     }
 }
 

@@ -1,10 +1,21 @@
 //! Local search for N-queens.
 
 mod board;
+mod choose;
+mod diagonals;
 mod hill_climb;
+mod min_conflicts;
+mod swap;
 
 use crate::algorithm::Entry;
 
+/// The largest n of the two searches that take linear time. A worker then needs about 1 GB.
+const LARGEST_BOARD: usize = 30_000_000;
+
 pub(crate) fn entries() -> Vec<Entry> {
-    vec![Entry::plain::<hill_climb::HillClimb>()]
+    vec![
+        Entry::plain::<hill_climb::HillClimb>(),
+        Entry::plain::<min_conflicts::MinConflicts>(),
+        Entry::plain::<swap::Swap>(),
+    ]
 }

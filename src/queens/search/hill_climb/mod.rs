@@ -100,8 +100,7 @@ impl HillClimb {
     fn neighbours(&self, column: usize) -> impl Iterator<Item = Neighbour> {
         let heuristic = self.rules.heuristic;
         let own_row = self.board.row(column);
-        let others = self.board.counts(column, own_row).map(|count| count - 1);
-        let h_without = self.h - heuristic.cost(others);
+        let h_without = self.h - heuristic.cost(self.board.others(column));
         let cells = self.board.column_counts(column).enumerate();
         cells
             .filter(move |&(row, _)| row != own_row)
