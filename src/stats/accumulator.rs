@@ -37,7 +37,9 @@ impl Accumulator {
         self.cut_short |= matches!(trial.outcome, Outcome::MaxSteps | Outcome::MaxSeconds);
         self.tries_per_solution.push(tries, solutions);
         self.steps_per_solution.push(steps, solutions);
-        self.steps_when_solved.push(solving_steps, solutions);
+        if solved {
+            self.steps_when_solved.push(solving_steps, 1.0);
+        }
         self.steps_when_stuck
             .push(steps - solving_steps, tries - solutions);
         self.lengths[0].push(trial.tries, solved);

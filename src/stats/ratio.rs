@@ -18,6 +18,7 @@ pub(super) struct Ratio {
     /// Σy³, Σy²x, Σyx², Σx³.
     third: [f64; 4],
     largest: f64,
+    count: u64,
     /// The pairs whose x is not 0.
     pairs: u64,
 }
@@ -39,6 +40,7 @@ impl Ratio {
         if y > self.largest {
             self.largest = y;
         }
+        self.count += 1;
         self.pairs += u64::from(x > 0.0);
     }
 
@@ -90,7 +92,9 @@ impl Ratio {
 
     /// Adds a success that cost nothing, or a failure that cost more than any trial did.
     fn with_imagined(&self, side: Side) -> Self {
-        let (mut free, mut wasted) = (1.0, self.largest + 1.0);
+        // The more the sample varies, the further its tail may reach: √(1 + cv²) times as far.
+        let stretch = (self.count as f64 * self.second[0]).sqrt() / self.first[0].max(1.0);
+        let (mut free, mut wasted) = (1.0, self.largest * stretch + 1.0);
         if let Some(value) = self.value().filter(|_| self.second[2] > self.first[1]) {
             // Some x exceeds 1, so the largest y is a sum of many terms and no measure of a tail.
             let reach = 3.0 * (self.cumulants(value)[1] / self.pairs as f64).sqrt();

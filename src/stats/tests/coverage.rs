@@ -1,0 +1,153 @@
+//! How often an interval holds the true value.
+
+use super::{Dice, basis, climbing, max_tries, summarise};
+use crate::algorithm::{Exact, Limits, Trial};
+use crate::stats::{Basis, Statistic, exact_value};
+
+const SIZES: [usize; 3] = [10, 30, 1000];
+
+/// Asserts that at least `wanted` of each statistic's intervals hold its true value.
+fn assert_covered(
+    basis: &Basis,
+    truths: &[(Statistic, f64)],
+    wanted: f64,
+    mut trial: impl FnMut() -> Trial,
+) {
+    for size in SIZES {
+        let samples = if size < 1000 { 4000 } else { 2000 };
+        let mut misses = vec![0; truths.len()];
+        for _ in 0..samples {
+            let trials: Vec<Trial> = (0..size).map(|_| trial()).collect();
+            let summary = summarise(&trials, basis);
+            assert_eq!(summary.contradiction(), None);
+            for (&(statistic, truth), misses) in truths.iter().zip(&mut misses) {
+                let e = summary.estimate(statistic);
+                *misses += u32::from(e.low > Some(truth) || e.high.is_some_and(|h| h < truth));
+            }
+        }
+        for ((statistic, _), misses) in truths.iter().zip(misses) {
+            let coverage = 1.0 - f64::from(misses) / f64::from(samples);
+            println!(
+                "{size:4} trials, {:?}, {statistic:?}: {coverage:.3}",
+                basis.limits
+            );
+            assert!(
+                coverage >= wanted,
+                "{statistic:?}, {size} trials: {coverage}"
+            );
+        }
+    }
+}
+
+fn exact_values(basis: &Basis) -> Vec<(Statistic, f64)> {
+    let known = |statistic| Some((statistic, exact_value(statistic, basis)?));
+    Statistic::ALL.into_iter().filter_map(known).collect()
+}
+
+#[test]
+#[ignore = "slow: thousands of summaries"]
+fn intervals_cover_geometric_trials_with_and_without_a_limit() {
+    let mut dice = Dice::new("geometric");
+    for (chance, limit) in [
+        (1.0 / 290_304.0, None),
+        (1.0 / 290_304.0, Some(300_000)),
+        (1.0 / 290_304.0, Some(30_000)),
+        (0.94, None),
+    ] {
+        let basis = Basis {
+            takes_steps: false,
+            ..basis(max_tries(limit), Some(Exact::new(chance)))
+        };
+        assert_covered(&basis, &exact_values(&basis), 0.93, || {
+            dice.drawing(chance, limit)
+        });
+    }
+}
+
+#[test]
+#[ignore = "slow: thousands of summaries"]
+fn intervals_cover_climbs_with_and_without_a_limit() {
+    let mut dice = Dice::new("climbs");
+    for limit in [None, Some(1), Some(7)] {
+        let basis = basis(max_tries(limit), Some(climbing()));
+        assert_covered(&basis, &exact_values(&basis), 0.93, || {
+            dice.stepping(basis.limits, Dice::climb)
+        });
+    }
+}
+
+/// Takes the true values from a million trials.
+fn assert_covered_by_long_run(
+    basis: &Basis,
+    wanted: f64,
+    attempt: fn(&mut Dice, u64) -> (bool, u64),
+) {
+    let mut dice = Dice::new("long run");
+    let mut trial = || dice.stepping(basis.limits, attempt);
+    let long: Vec<Trial> = (0..1_000_000).map(|_| trial()).collect();
+    let summary = summarise(&long, basis);
+    let measured = |statistic| Some((statistic, summary.estimate(statistic).value?));
+    let truths: Vec<_> = Statistic::ALL.into_iter().filter_map(measured).collect();
+    assert_covered(basis, &truths, wanted, trial);
+}
+
+#[test]
+#[ignore = "slow: thousands of summaries"]
+fn intervals_cover_trials_cut_short_by_steps() {
+    let limits = Limits {
+        max_steps: Some(15),
+        ..Limits::default()
+    };
+    assert_covered_by_long_run(&basis(limits, None), 0.93, Dice::climb);
+}
+
+#[test]
+#[ignore = "slow: thousands of summaries"]
+fn intervals_cover_growing_cutoffs() {
+    let basis = Basis {
+        tries_alike: false,
+        ..basis(Limits::default(), None)
+    };
+    assert_covered_by_long_run(&basis, 0.93, |dice, restarts| {
+        let (needed, cutoff) = (dice.geometric(0.01), 1 << restarts);
+        (needed <= cutoff, needed.min(cutoff))
+    });
+}
+
+#[test]
+#[ignore = "slow: thousands of summaries"]
+fn intervals_cover_skewed_steps() {
+    let basis = basis(Limits::default(), None);
+    assert_covered_by_long_run(&basis, 0.93, |dice, _| (true, dice.geometric(0.01)));
+    // Pareto, with no third moment.
+    assert_covered_by_long_run(&basis, 0.93, |dice, _| {
+        (true, (100.0 * dice.fraction().powf(-1.0 / 2.5)) as u64)
+    });
+    // Weibull of shape 1/2: the standard deviation is 2.2 times the mean.
+    assert_covered_by_long_run(&basis, 0.90, |dice, _| {
+        (true, (100.0 * dice.fraction().ln().powi(2)) as u64)
+    });
+    // Most small samples are constant.
+    assert_covered_by_long_run(&basis, 0.93, |dice, _| {
+        (true, if dice.fraction() < 0.05 { 9 } else { 5 })
+    });
+}
+
+#[test]
+fn the_p_value_of_tries_is_honest_under_any_limit() {
+    let mut dice = Dice::new("honest");
+    for limit in [None, Some(1), Some(10)] {
+        let alarms = (0..20_000).filter(|_| {
+            let trials: Vec<Trial> = (0..5).map(|_| dice.drawing(0.1, limit)).collect();
+            let law = crate::stats::binomial::Binomial {
+                successes: trials
+                    .iter()
+                    .filter(|t| t.outcome.name() == "solved")
+                    .count() as f64,
+                attempts: trials.iter().map(|t| t.tries as f64).sum(),
+            };
+            law.p_value(0.1) < 0.005
+        });
+        assert!(alarms.count() <= 120, "{limit:?}");
+    }
+}
