@@ -18,7 +18,34 @@ pub(crate) trait Counter: Send + Sync {
     fn count(&self, piece: u64, counts: &mut [u64], watch: &Watch<'_>) -> Result<(), Interrupted>;
 }
 
-/// A problem that `[[enumeration]]` can name.
+/// Lists the solutions of one size in lexicographic order of their cells.
+///
+/// A piece is all the solutions that share a prefix. Prefixes are long enough that a piece takes
+/// milliseconds and fits in about a megabyte, however many solutions there are in all.
+pub(crate) trait Lister: Send + Sync {
+    /// How many cells a solution has.
+    fn cells(&self) -> usize;
+
+    /// How many of them a piece fixes: at least one.
+    fn prefix_length(&self) -> usize;
+
+    /// The values that may follow the start of a prefix, as a set of bits. It may hold values that
+    /// lead to no solution.
+    fn next_values(&self, start: &[u32]) -> u32;
+
+    /// The solutions that begin with `prefix`, in order, one after another.
+    fn list(&self, prefix: &[u32], watch: &Watch<'_>) -> Result<Vec<u32>, Interrupted>;
+}
+
+/// Which solutions an enumeration keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keep {
+    All,
+    /// The lexicographically least of each class under rotation and reflection.
+    Distinct,
+}
+
+/// A problem that `enumerate` and `[[enumeration]]` can name.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Enumerable {
     pub(crate) problem: &'static str,
@@ -28,4 +55,26 @@ pub(crate) struct Enumerable {
     pub(crate) validate: fn(usize) -> Result<(), Refusal>,
     /// Builds the tables for a valid size.
     pub(crate) counter: fn(usize, Isa) -> Box<dyn Counter>,
+    /// The same, for [`Keep::Distinct`].
+    pub(crate) distinct_counter: fn(usize, Isa) -> Box<dyn Counter>,
+    pub(crate) lister: fn(usize, Keep) -> Box<dyn Lister>,
+    /// The largest size that one core counts in seconds.
+    pub(crate) largest_quick_count: usize,
+    pub(crate) check: fn(usize, &[u32]) -> Result<(), String>,
+    pub(crate) draw: fn(usize, &[u32]) -> String,
+}
+
+/// The members of a set of bits, least first.
+#[inline(always)]
+pub(crate) fn members(mut set: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let least = (set != 0).then(|| set.trailing_zeros());
+        set &= set.wrapping_sub(1);
+        least
+    })
+}
+
+/// The set of bits that holds these values, all below 32. An empty range gives the empty set.
+pub(crate) fn set_of(values: impl IntoIterator<Item = u32>) -> u32 {
+    values.into_iter().fold(0, |set, value| set | 1 << value)
 }

@@ -1,7 +1,64 @@
-//! Exhaustive search.
+//! Finds every solution of one size. The first cell is the row of the first column's queen.
 
-use crate::algorithm::enumeration::Enumerable;
+mod border;
+mod columns;
+mod listing;
+mod symmetry;
+
+use crate::algorithm::enumeration::{Enumerable, Keep};
+use crate::algorithm::{Problem, Refusal};
+use crate::queens::Queens;
+use border::Borders;
+use listing::Boards;
+
+/// 27 queens have 2.3×10¹⁷ solutions and each size has about eleven times more than the last.
+const LARGEST: usize = 28;
+
+pub(crate) const QUEENS: Enumerable = Enumerable {
+    problem: Queens::NAME,
+    revision: 1,
+    validate,
+    counter: |n, isa| Box::new(Borders::new(n, Keep::All, isa)),
+    distinct_counter: |n, isa| Box::new(Borders::new(n, Keep::Distinct, isa)),
+    lister: |n, keep| Box::new(Boards::new(n, keep)),
+    largest_quick_count: 18,
+    check: Queens::check,
+    draw: Queens::draw,
+};
 
 pub(crate) fn enumerables() -> Vec<Enumerable> {
-    Vec::new()
+    vec![QUEENS]
+}
+
+fn validate(n: usize) -> Result<(), Refusal> {
+    let reason = match n {
+        0 => "a board has at least one square",
+        1..=LARGEST => return Ok(()),
+        _ => "the count would not fit in 64 bits",
+    };
+    Err(Refusal::new(format!(
+        "cannot enumerate {n} queens: {reason}; choose n from 1 to {LARGEST}"
+    )))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    #[test]
+    fn totals() {
+        let total = |n| {
+            let counter = (QUEENS.counter)(n, crate::simd::Isa::Portable);
+            let mut counts = vec![0; n];
+            for piece in 0..counter.pieces() {
+                counter
+                    .count(piece, &mut counts, &crate::algorithm::Watch::never())
+                    .unwrap();
+            }
+            counts.iter().sum::<u64>()
+        };
+        assert_eq!(
+            [1, 2, 3, 4, 5, 6, 7, 8].map(total),
+            [1, 0, 0, 2, 10, 4, 40, 92]
+        );
+    }
 }
