@@ -1,1 +1,244 @@
-//! The random words of a block of drawing tries.
+//! The random words of the drawing algorithms, laid out so that tries can run side by side.
+//!
+//! A trial's tries come in blocks. Each try owns a row of 16-bit words, and a [`Plan`] says which
+//! draws each word serves. The first words of the row, the head, sit at fixed places in the block's
+//! xoshiro256++ streams. The others, the tail, are a keyed hash, so a try that fails early never
+//! pays for them. No word depends on how another try fared.
+
+use super::key::{GAMMA, mix};
+use super::{Key, Stream};
+
+/// The tries in a block.
+pub(crate) const BLOCK: usize = 1 << 14;
+/// The xoshiro256++ streams of a block, whatever the vector width.
+pub(crate) const STREAMS: usize = 8;
+/// The 16-bit words in 64 bits. The least significant comes first.
+pub(crate) const QUARTERS: usize = 4;
+/// The consecutive tries that one step of all the streams gives a word each.
+pub(crate) const GROUP: usize = STREAMS * QUARTERS;
+
+/// The values that a word can have.
+const WORD_VALUES: u32 = 1 << 16;
+/// A word takes on one more draw only if it then rejects fewer values than this.
+const REJECTION_LIMIT: u32 = 512;
+/// More words than any try owns.
+const MAX_WORDS: usize = 256;
+
+/// The consecutive draws that one word serves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Share {
+    pub(crate) draws: usize,
+    /// The product of their bounds.
+    pub(crate) product: u16,
+    /// 2¹⁶ mod `product`: how many values are rejected.
+    pub(crate) rejected: u16,
+}
+
+impl Share {
+    const EMPTY: Self = Self {
+        draws: 0,
+        product: 1,
+        rejected: 0,
+    };
+
+    /// This share with one more draw, if that fits.
+    fn and(self, bound: u8) -> Option<Self> {
+        let product = self.product.checked_mul(bound.into())?;
+        let rejected = WORD_VALUES % u32::from(product);
+        (rejected < REJECTION_LIMIT).then_some(Self {
+            draws: self.draws + 1,
+            product,
+            rejected: rejected as u16,
+        })
+    }
+
+    /// Lemire's test. The words that pass it give every outcome of the draws equally often.
+    #[inline(always)]
+    pub(crate) fn accepts(self, word: u16) -> bool {
+        word.wrapping_mul(self.product) >= self.rejected
+    }
+}
+
+/// Which draws each word of a try serves, and how many of the words are head words.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub(crate) shares: Vec<Share>,
+    pub(crate) head: usize,
+}
+
+impl Plan {
+    /// The plan for a try that draws below these bounds in turn. The head is the words that serve
+    /// the first `head_draws` draws.
+    pub(crate) fn new(bounds: impl Iterator<Item = u8>, head_draws: usize) -> Self {
+        let mut shares: Vec<Share> = Vec::new();
+        let mut head = 0;
+        for (draw, bound) in bounds.enumerate() {
+            match shares
+                .last_mut()
+                .and_then(|last| Some((last.and(bound)?, last)))
+            {
+                Some((longer, last)) => *last = longer,
+                None => shares.push(Share::EMPTY.and(bound).expect("one draw always fits")),
+            }
+            if draw < head_draws {
+                head = shares.len();
+            }
+        }
+        assert!(shares.len() <= MAX_WORDS);
+        Self { shares, head }
+    }
+}
+
+/// Takes a draw below `bound` off a word: the high half of their product. The low half is left
+/// for the next draw.
+#[inline(always)]
+pub(crate) fn split(word: u16, bound: u8) -> (u8, u16) {
+    let product = u32::from(word) * u32::from(bound);
+    ((product >> 16) as u8, product as u16)
+}
+
+/// The keys of one block. A try's `place` is its number within the block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Block {
+    key: Key,
+    hash_seed: u64,
+}
+
+impl Block {
+    #[inline]
+    pub(crate) fn new(trial: Key, number: u64) -> Self {
+        // Try numbers stay below 2⁶³, so this is no try's own key.
+        let key = trial.child((1 << 63) + number);
+        let hash_seed = key.child(STREAMS as u64).words()[0];
+        Self { key, hash_seed }
+    }
+
+    /// The first state of one of the streams.
+    #[inline(always)]
+    pub(crate) fn stream(&self, stream: usize) -> Key {
+        self.key.child(stream as u64)
+    }
+
+    /// A try's tail words from `QUARTERS * index` on.
+    #[inline(always)]
+    pub(crate) fn tail(&self, place: u16, index: usize) -> u64 {
+        self.hash(0, place, index)
+    }
+
+    /// What stands in for word `index` of a try when `share` rejects it.
+    #[inline]
+    pub(crate) fn replacement(&self, place: u16, index: usize, share: Share) -> u16 {
+        (1..)
+            .map(|round| self.hash(round, place, index) as u16)
+            .find(|&word| share.accepts(word))
+            .expect("the rounds never end")
+    }
+
+    /// An output of SplitMix64, another for each round, place and index.
+    #[inline(always)]
+    fn hash(&self, round: u64, place: u16, index: usize) -> u64 {
+        let counter = (round * MAX_WORDS as u64 + index as u64) * BLOCK as u64 + u64::from(place);
+        mix(self.hash_seed.wrapping_add(counter.wrapping_mul(GAMMA)))
+    }
+}
+
+#[inline(always)]
+pub(crate) fn quarter(bits: u64, index: usize) -> u16 {
+    (bits >> (16 * index)) as u16
+}
+
+/// Deals the draws of one try at a time. It is quickest when the tries come in order.
+#[derive(Clone, Debug)]
+pub(crate) struct Dealer {
+    plan: Plan,
+    /// The trial's key and the block's number.
+    dealing: (Key, u64),
+    block: Block,
+    streams: [Stream; STREAMS],
+    /// The groups that the streams have served, and their outputs for the last of them.
+    groups: usize,
+    outputs: Vec<[u64; STREAMS]>,
+    place: usize,
+    words_used: usize,
+    /// What is left of the current word, and how many draws it still serves.
+    word: u16,
+    draws_left: usize,
+}
+
+impl Dealer {
+    pub(crate) fn new(plan: Plan) -> Self {
+        let trial = Key::new(0, "");
+        let block = Block::new(trial, 0);
+        Self {
+            dealing: (trial, 0),
+            block,
+            streams: Self::streams(&block),
+            groups: 0,
+            outputs: vec![[0; STREAMS]; plan.head],
+            place: 0,
+            words_used: 0,
+            word: 0,
+            draws_left: 0,
+            plan,
+        }
+    }
+
+    fn streams(block: &Block) -> [Stream; STREAMS] {
+        std::array::from_fn(|stream| Stream::new(block.stream(stream)))
+    }
+
+    /// Turns to the first draw of try `number`.
+    #[inline]
+    pub(crate) fn begin(&mut self, trial: Key, number: u64) {
+        let dealing = (trial, number / BLOCK as u64);
+        self.place = (number % BLOCK as u64) as usize;
+        let groups = self.place / GROUP + 1;
+        if dealing != self.dealing || groups < self.groups {
+            self.dealing = dealing;
+            self.block = Block::new(trial, dealing.1);
+            self.streams = Self::streams(&self.block);
+            self.groups = 0;
+        }
+        while self.groups < groups {
+            for outputs in &mut self.outputs {
+                *outputs = self.streams.each_mut().map(Stream::word);
+            }
+            self.groups += 1;
+        }
+        (self.words_used, self.draws_left) = (0, 0);
+    }
+
+    /// The try's next draw. `bound` must be the one that the plan was made with.
+    #[inline]
+    pub(crate) fn below(&mut self, bound: u8) -> u8 {
+        if self.draws_left == 0 {
+            self.word = self.word(self.words_used);
+            self.draws_left = self.plan.shares[self.words_used].draws;
+            self.words_used += 1;
+        }
+        self.draws_left -= 1;
+        let draw;
+        (draw, self.word) = split(self.word, bound);
+        draw
+    }
+
+    #[inline]
+    fn word(&self, index: usize) -> u16 {
+        let (place, share) = (self.place, self.plan.shares[index]);
+        let word = match index.checked_sub(self.plan.head) {
+            None => quarter(
+                self.outputs[index][place % GROUP / QUARTERS],
+                place % QUARTERS,
+            ),
+            Some(tail) => quarter(
+                self.block.tail(place as u16, tail / QUARTERS),
+                tail % QUARTERS,
+            ),
+        };
+        if share.accepts(word) {
+            word
+        } else {
+            self.block.replacement(place as u16, index, share)
+        }
+    }
+}

@@ -1,7 +1,26 @@
 //! The algorithms that draw a whole square and check it.
 
+mod dice;
+mod end_of_row;
+mod exact;
+mod pairs;
+mod pool;
+mod random;
+mod square;
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
 use crate::algorithm::Entry;
 
+/// A worker keeps 12 bytes a cell: 48 MB at the largest size.
+const SIZES: RangeInclusive<usize> = 1..=2000;
+
 pub(crate) fn entries() -> Vec<Entry> {
-    Vec::new()
+    vec![
+        Entry::plain::<random::Random>(),
+        Entry::plain::<end_of_row::EndOfRow>(),
+        Entry::plain::<pairs::Pairs>(),
+    ]
 }
