@@ -1,10 +1,10 @@
 //! Local search for N-queens.
 
-mod board;
 mod choose;
-mod diagonals;
 mod hill_climb;
+mod lines;
 mod min_conflicts;
+mod start;
 mod swap;
 
 use crate::algorithm::Entry;
@@ -14,7 +14,7 @@ const LARGEST_BOARD: usize = 30_000_000;
 
 pub(crate) fn entries() -> Vec<Entry> {
     vec![
-        Entry::plain::<hill_climb::HillClimb>(),
+        Entry::fast::<hill_climb::HillClimb>(),
         Entry::plain::<min_conflicts::MinConflicts>(),
         Entry::plain::<swap::Swap>(),
     ]

@@ -1,1 +1,92 @@
-//! Lanes for the cells of one small board.
+//! Lanes for the cells of one small board: a byte a cell, and the whole board in a few vectors.
+
+mod portable;
+#[cfg(test)]
+mod tests;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+/// A byte shuffle reaches this far, so no column may be longer.
+const SHUFFLE_REACH: usize = 16;
+
+/// A byte for each cell of an 8×8 or a 16×16 board, column after column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub(crate) struct Grid<const CELLS: usize>(pub(crate) [u8; CELLS]);
+
+impl<const CELLS: usize> Grid<CELLS> {
+    pub(crate) const SIDE: usize = match CELLS {
+        64 => 8,
+        256 => 16,
+        _ => panic!("a grid has 64 or 256 cells"),
+    };
+
+    pub(crate) const ZERO: Self = Self([0; CELLS]);
+
+    /// The number, below 16, by which [`Boards::spread`] knows a cell within its column.
+    pub(crate) fn pointer(cell: usize) -> u8 {
+        (cell % SHUFFLE_REACH) as u8
+    }
+}
+
+/// Some cells of a [`Grid`], a bit each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CellSet<const CELLS: usize>([u64; 4]);
+
+impl<const CELLS: usize> CellSet<CELLS> {
+    const WORDS: usize = CELLS / 64;
+
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        let [a, b, c, d] = self.0;
+        a | b | c | d == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        let [a, b, c, d] = self.0;
+        (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()) as usize
+    }
+
+    /// Cell number `index` of the set, in the order of the grid. `index` must be below `len`.
+    #[inline(always)]
+    pub(crate) fn nth(self, simd: impl Boards, index: usize) -> usize {
+        // The word is as good as random, so a branch on it would be mispredicted.
+        let (mut found, mut before) = ((self.0[0], 0, 0), 0);
+        for word in 1..Self::WORDS {
+            before += self.0[word - 1].count_ones() as usize;
+            let this = (self.0[word], 64 * word, before);
+            found = std::hint::select_unpredictable(index >= before, this, found);
+        }
+        let (bits, first_cell, skipped) = found;
+        (first_cell + simd.nth_bit(bits, index - skipped)) % CELLS
+    }
+}
+
+/// Arithmetic on whole grids, cell by cell. Sums and differences wrap.
+pub(crate) trait Boards: Copy {
+    fn splat<const C: usize>(self, value: u8) -> Grid<C>;
+
+    fn add<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> Grid<C>;
+
+    fn sub<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> Grid<C>;
+
+    fn and<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> Grid<C>;
+
+    fn min<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> Grid<C>;
+
+    /// Fills each column with one of its `values`. Every cell of that column of `pointers` holds
+    /// the [`Grid::pointer`] of that one, plus any multiple of 16 below 128.
+    fn spread<const C: usize>(self, values: Grid<C>, pointers: Grid<C>) -> Grid<C>;
+
+    /// The lowest value of the grid, in every cell.
+    fn lowest<const C: usize>(self, grid: Grid<C>) -> Grid<C>;
+
+    fn is_zero<const C: usize>(self, grid: Grid<C>) -> bool;
+
+    /// The cells where `a` is at most `b`. Both must be below 128 everywhere.
+    fn at_most<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> CellSet<C>;
+
+    /// The place of set bit number `index`, from the lowest.
+    fn nth_bit(self, bits: u64, index: usize) -> usize;
+}

@@ -1,10 +1,14 @@
 //! `queens-hill-climb`: the plain kernel.
 
+mod board;
+mod fast;
+mod patterns;
 mod rules;
 
-use super::board::{Board, validate_rows};
+use super::start::validate_rows;
 use crate::algorithm::{Algorithm, Neighbours, Param, Params, Refusal, State, Stop, Try};
 use crate::queens::Queens;
+use board::Board;
 use rules::{Pick, Rules};
 
 pub(super) struct HillClimb {

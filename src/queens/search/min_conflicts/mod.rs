@@ -1,14 +1,16 @@
 //! `queens-min-conflicts`, after Minton, Johnston, Philips and Laird.
 
+mod board;
 mod suspects;
 
 use std::ops::RangeInclusive;
 
 use super::LARGEST_BOARD;
-use super::board::{Board, validate_rows};
 use super::choose::choose;
+use super::start::validate_rows;
 use crate::algorithm::{Algorithm, Param, Params, Refusal, State, Stop, Try};
 use crate::queens::Queens;
+use board::Board;
 use suspects::Suspects;
 
 pub(super) struct MinConflicts {
@@ -98,7 +100,7 @@ impl MinConflicts {
                     Some(rows) => rows[column] as usize,
                     None => cx.below(n),
                 };
-                self.h += self.conflicts(column, row);
+                self.h += self.board.conflicts(column, row);
                 self.board.put(column, row);
             }
             let empty = (0..n as u32).filter(|&row| self.board.is_row_empty(row as usize));
@@ -108,15 +110,10 @@ impl MinConflicts {
         Ok(())
     }
 
-    /// The queens that attack a cell, in a column that has no queen.
-    fn conflicts(&self, column: usize, row: usize) -> u64 {
-        self.board.counts(column, row).iter().sum::<u32>().into()
-    }
-
     fn lift(&mut self, column: usize) {
         let row = self.board.row(column);
         self.board.lift(column);
-        self.h -= self.conflicts(column, row);
+        self.h -= self.board.conflicts(column, row);
         if self.board.is_row_empty(row) {
             self.empty_rows.push(row as u32);
         }
@@ -136,7 +133,7 @@ impl MinConflicts {
         // This ends by 2: the other queens attack fewer than 3n cells of the column in all.
         let mut fewest = 1;
         let row = loop {
-            let has_fewest = |row| self.conflicts(column, row) == fewest;
+            let has_fewest = |row| self.board.conflicts(column, row) == fewest;
             match choose(self.board.n(), cx, has_fewest)? {
                 Some(row) => break row,
                 None => fewest += 1,

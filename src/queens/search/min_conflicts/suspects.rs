@@ -1,7 +1,7 @@
 //! The queens that may be attacked, so that drawing an attacked one needs no look at the rest.
 
+use super::board::Board;
 use crate::algorithm::Try;
-use crate::queens::search::board::Board;
 
 /// Columns are tested this many at a time with no branch, which the compiler turns into vectors.
 const CHUNK: usize = 64;
@@ -25,7 +25,7 @@ impl Suspects {
         for column in self.columns.drain(..) {
             self.listed[column as usize] = false;
         }
-        for column in (0..board.n()).filter(|&column| is_attacked(board, column)) {
+        for column in (0..board.n()).filter(|&column| board.is_attacked(column)) {
             self.add(column);
         }
     }
@@ -54,7 +54,7 @@ impl Suspects {
         loop {
             let at = cx.below(self.columns.len());
             let column = self.columns[at] as usize;
-            if is_attacked(board, column) {
+            if board.is_attacked(column) {
                 return column;
             }
             self.columns.swap_remove(at);
@@ -67,8 +67,4 @@ impl Suspects {
             self.columns.push(column as u32);
         }
     }
-}
-
-fn is_attacked(board: &Board, column: usize) -> bool {
-    board.others(column).iter().sum::<u32>() > 0
 }

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::LARGEST_BOARD;
-use super::board::validate_rows;
 use super::choose::choose;
-use super::diagonals::Diagonals;
+use super::lines::Diagonals;
+use super::start::validate_rows;
 use crate::algorithm::{Algorithm, Params, Refusal, State, Stop, Try};
 use crate::queens::Queens;
 
@@ -107,7 +107,7 @@ impl Swap {
     /// it lowers h.
     fn partner(&self, column: usize, cx: &mut Try<'_>) -> Result<Option<usize>, Stop> {
         cx.poll()?;
-        if self.attackers(column) == 0 {
+        if !self.diagonals.is_either_crowded(column, self.row(column)) {
             return Ok(None);
         }
         choose(self.rows.len(), cx, |other| self.change(column, other) < 0)
@@ -116,7 +116,7 @@ impl Swap {
     /// What swapping the rows of two queens would add to h. It is positive for one queen twice.
     fn change(&self, a: usize, b: usize) -> i64 {
         // The new cells share no diagonal with the old ones, so their counts hold neither queen.
-        let after = self.queens_through(a, self.row(b)) + self.queens_through(b, self.row(a));
+        let after = self.diagonals.count(a, self.row(b)) + self.diagonals.count(b, self.row(a));
         let before = self.attackers(a) + self.attackers(b);
         // Two queens on one diagonal are on one after the swap too. `before` counts that pair
         // twice, and `after` not at all.
@@ -144,11 +144,7 @@ impl Swap {
 
     fn attackers(&self, column: usize) -> u32 {
         // The queen itself is on both diagonals.
-        self.queens_through(column, self.row(column)) - 2
-    }
-
-    fn queens_through(&self, column: usize, row: usize) -> u32 {
-        self.diagonals.counts(column, row).iter().sum()
+        self.diagonals.count(column, self.row(column)) - 2
     }
 
     fn row(&self, column: usize) -> usize {

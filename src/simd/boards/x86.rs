@@ -1,0 +1,232 @@
+//! [`Boards`] for AVX2 and AVX-512. A grid is an array of vectors, which stays in registers.
+
+use std::arch::x86_64::*;
+
+use super::{Boards, CellSet, Grid};
+use crate::simd::{Avx2, Avx512};
+
+/// The vectors of an instruction set. A value of the type proves that the CPU has it.
+trait Vectors: Copy {
+    /// `BYTES` bytes, any of which are valid.
+    type Vector: Copy;
+    const BYTES: usize = size_of::<Self::Vector>();
+
+    fn repeat(self, value: u8) -> Self::Vector;
+    fn combine(self, how: Combine, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The lowest byte, in every lane.
+    fn lowest_lane(self, vector: Self::Vector) -> Self::Vector;
+    fn all_zero(self, vector: Self::Vector) -> bool;
+    /// A bit for each byte of `a` that is at most that of `b`.
+    fn compare(self, a: Self::Vector, b: Self::Vector) -> u64;
+
+    #[inline(always)]
+    fn get<const C: usize>(self, grid: &Grid<C>, part: usize) -> Self::Vector {
+        let bytes = &grid.0[part * Self::BYTES..][..Self::BYTES];
+        // SAFETY: the slice is as long as a vector, and any bytes make one.
+        unsafe { bytes.as_ptr().cast::<Self::Vector>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    fn set<const C: usize>(self, grid: &mut Grid<C>, part: usize, vector: Self::Vector) {
+        let bytes = &mut grid.0[part * Self::BYTES..][..Self::BYTES];
+        // SAFETY: the slice is as long as a vector, and a vector has no padding.
+        unsafe { (bytes.as_mut_ptr().cast::<Self::Vector>()).write_unaligned(vector) }
+    }
+
+    #[inline(always)]
+    fn fill<const C: usize>(self, vector: Self::Vector) -> Grid<C> {
+        let mut grid = Grid::ZERO;
+        for part in 0..C / Self::BYTES {
+            self.set(&mut grid, part, vector);
+        }
+        grid
+    }
+
+    #[inline(always)]
+    fn zip<const C: usize>(self, how: Combine, mut a: Grid<C>, b: Grid<C>) -> Grid<C> {
+        for part in 0..C / Self::BYTES {
+            let vector = self.combine(how, self.get(&a, part), self.get(&b, part));
+            self.set(&mut a, part, vector);
+        }
+        a
+    }
+
+    #[inline(always)]
+    fn fold<const C: usize>(self, how: Combine, grid: Grid<C>) -> Self::Vector {
+        let mut vector = self.get(&grid, 0);
+        for part in 1..C / Self::BYTES {
+            vector = self.combine(how, vector, self.get(&grid, part));
+        }
+        vector
+    }
+}
+
+/// An operation on two vectors of bytes. A closure in its place would lose the target features.
+#[derive(Clone, Copy)]
+enum Combine {
+    Add,
+    Sub,
+    And,
+    Or,
+    Min,
+    Shuffle,
+}
+
+impl<S: Vectors> Boards for S {
+    #[inline(always)]
+    fn splat<const C: usize>(self, value: u8) -> Grid<C> {
+        self.fill(self.repeat(value))
+    }
+
+    #[inline(always)]
+    fn add<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> Grid<C> {
+        self.zip(Combine::Add, a, b)
+    }
+
+    #[inline(always)]
+    fn sub<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> Grid<C> {
+        self.zip(Combine::Sub, a, b)
+    }
+
+    #[inline(always)]
+    fn and<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> Grid<C> {
+        self.zip(Combine::And, a, b)
+    }
+
+    #[inline(always)]
+    fn min<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> Grid<C> {
+        self.zip(Combine::Min, a, b)
+    }
+
+    #[inline(always)]
+    fn spread<const C: usize>(self, values: Grid<C>, pointers: Grid<C>) -> Grid<C> {
+        self.zip(Combine::Shuffle, values, pointers)
+    }
+
+    #[inline(always)]
+    fn lowest<const C: usize>(self, grid: Grid<C>) -> Grid<C> {
+        self.fill(self.lowest_lane(self.fold(Combine::Min, grid)))
+    }
+
+    #[inline(always)]
+    fn is_zero<const C: usize>(self, grid: Grid<C>) -> bool {
+        self.all_zero(self.fold(Combine::Or, grid))
+    }
+
+    #[inline(always)]
+    fn at_most<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> CellSet<C> {
+        let mut words = [0; 4];
+        for part in 0..C / S::BYTES {
+            let first = part * S::BYTES;
+            words[first / 64] |=
+                self.compare(self.get(&a, part), self.get(&b, part)) << (first % 64);
+        }
+        CellSet(words)
+    }
+
+    #[inline(always)]
+    fn nth_bit(self, bits: u64, index: usize) -> usize {
+        // SAFETY: both `Avx2` and `Avx512` prove BMI2.
+        unsafe { _pdep_u64(1 << index, bits) }.trailing_zeros() as usize
+    }
+}
+
+impl Vectors for Avx2 {
+    type Vector = __m256i;
+
+    #[inline(always)]
+    fn repeat(self, value: u8) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_set1_epi8(value.cast_signed()) }
+    }
+
+    #[inline(always)]
+    fn combine(self, how: Combine, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            match how {
+                Combine::Add => _mm256_add_epi8(a, b),
+                Combine::Sub => _mm256_sub_epi8(a, b),
+                Combine::And => _mm256_and_si256(a, b),
+                Combine::Or => _mm256_or_si256(a, b),
+                Combine::Min => _mm256_min_epu8(a, b),
+                Combine::Shuffle => _mm256_shuffle_epi8(a, b),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn lowest_lane(self, v: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let v = _mm256_min_epu8(v, _mm256_permute2x128_si256::<1>(v, v));
+            let v = _mm256_min_epu8(v, _mm256_alignr_epi8::<8>(v, v));
+            let v = _mm256_min_epu8(v, _mm256_alignr_epi8::<4>(v, v));
+            let v = _mm256_min_epu8(v, _mm256_alignr_epi8::<2>(v, v));
+            _mm256_min_epu8(v, _mm256_alignr_epi8::<1>(v, v))
+        }
+    }
+
+    #[inline(always)]
+    fn all_zero(self, vector: __m256i) -> bool {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_testz_si256(vector, vector) == 1 }
+    }
+
+    #[inline(always)]
+    fn compare(self, a: __m256i, b: __m256i) -> u64 {
+        // SAFETY: `self` proves AVX2.
+        let above = unsafe { _mm256_movemask_epi8(_mm256_cmpgt_epi8(a, b)) };
+        u64::from(!above.cast_unsigned())
+    }
+}
+
+impl Vectors for Avx512 {
+    type Vector = __m512i;
+
+    #[inline(always)]
+    fn repeat(self, value: u8) -> __m512i {
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { _mm512_set1_epi8(value.cast_signed()) }
+    }
+
+    #[inline(always)]
+    fn combine(self, how: Combine, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512 F and BW.
+        unsafe {
+            match how {
+                Combine::Add => _mm512_add_epi8(a, b),
+                Combine::Sub => _mm512_sub_epi8(a, b),
+                Combine::And => _mm512_and_si512(a, b),
+                Combine::Or => _mm512_or_si512(a, b),
+                Combine::Min => _mm512_min_epu8(a, b),
+                Combine::Shuffle => _mm512_shuffle_epi8(a, b),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn lowest_lane(self, v: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512 F and BW.
+        unsafe {
+            let v = _mm512_min_epu8(v, _mm512_shuffle_i64x2::<0b01_00_11_10>(v, v));
+            let v = _mm512_min_epu8(v, _mm512_shuffle_i64x2::<0b10_11_00_01>(v, v));
+            let v = _mm512_min_epu8(v, _mm512_alignr_epi8::<8>(v, v));
+            let v = _mm512_min_epu8(v, _mm512_alignr_epi8::<4>(v, v));
+            let v = _mm512_min_epu8(v, _mm512_alignr_epi8::<2>(v, v));
+            _mm512_min_epu8(v, _mm512_alignr_epi8::<1>(v, v))
+        }
+    }
+
+    #[inline(always)]
+    fn all_zero(self, vector: __m512i) -> bool {
+        // SAFETY: `self` proves AVX-512 F.
+        unsafe { _mm512_test_epi64_mask(vector, vector) == 0 }
+    }
+
+    #[inline(always)]
+    fn compare(self, a: __m512i, b: __m512i) -> u64 {
+        // SAFETY: `self` proves AVX-512 BW.
+        unsafe { _mm512_cmple_epu8_mask(a, b) }
+    }
+}
