@@ -48,7 +48,7 @@ impl<const CELLS: usize> CellSet<CELLS> {
         (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()) as usize
     }
 
-    /// Cell number `index` of the set, in the order of the grid. `index` must be below `len`.
+    /// Cell number `index` of the set, in the order of the grid. Past its end, any cell.
     #[inline(always)]
     pub(crate) fn nth(self, simd: impl Boards, index: usize) -> usize {
         // The word is as good as random, so a branch on it would be mispredicted.
@@ -65,6 +65,9 @@ impl<const CELLS: usize> CellSet<CELLS> {
 
 /// Arithmetic on whole grids, cell by cell. Sums and differences wrap.
 pub(crate) trait Boards: Copy {
+    /// The bytes of the vector registers that a kernel can count on to hold grids.
+    const REGISTER_BYTES: usize;
+
     fn splat<const C: usize>(self, value: u8) -> Grid<C>;
 
     fn add<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> Grid<C>;

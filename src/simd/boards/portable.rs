@@ -11,6 +11,8 @@ const TOP_BITS: u64 = 0x8080_8080_8080_8080;
 const GATHER: u64 = 0x0002_0408_1020_4081;
 
 impl Boards for Portable {
+    const REGISTER_BYTES: usize = 0;
+
     #[inline(always)]
     fn splat<const C: usize>(self, value: u8) -> Grid<C> {
         Grid([value; C])

@@ -10,6 +10,7 @@ trait Vectors: Copy {
     /// `BYTES` bytes, any of which are valid.
     type Vector: Copy;
     const BYTES: usize = size_of::<Self::Vector>();
+    const REGISTERS: usize;
 
     fn repeat(self, value: u8) -> Self::Vector;
     fn combine(self, how: Combine, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -73,6 +74,8 @@ enum Combine {
 }
 
 impl<S: Vectors> Boards for S {
+    const REGISTER_BYTES: usize = S::REGISTERS * S::BYTES;
+
     #[inline(always)]
     fn splat<const C: usize>(self, value: u8) -> Grid<C> {
         self.fill(self.repeat(value))
@@ -133,6 +136,7 @@ impl<S: Vectors> Boards for S {
 
 impl Vectors for Avx2 {
     type Vector = __m256i;
+    const REGISTERS: usize = 16;
 
     #[inline(always)]
     fn repeat(self, value: u8) -> __m256i {
@@ -183,6 +187,7 @@ impl Vectors for Avx2 {
 
 impl Vectors for Avx512 {
     type Vector = __m512i;
+    const REGISTERS: usize = 32;
 
     #[inline(always)]
     fn repeat(self, value: u8) -> __m512i {

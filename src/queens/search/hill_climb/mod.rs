@@ -2,17 +2,19 @@
 
 mod board;
 mod fast;
-mod patterns;
+mod random_start;
 mod rules;
 
 use super::start::validate_rows;
 use crate::algorithm::{Algorithm, Neighbours, Param, Params, Refusal, State, Stop, Try};
 use crate::queens::Queens;
 use board::Board;
+use random_start::RandomStart;
 use rules::{Pick, Rules};
 
 pub(super) struct HillClimb {
     rules: Rules,
+    random_start: RandomStart,
     board: Board,
     h: i64,
 }
@@ -46,17 +48,14 @@ impl Algorithm for HillClimb {
     fn new(n: usize, params: &Params) -> Self {
         Self {
             rules: Rules::of(params),
+            random_start: RandomStart::new(n),
             board: Board::new(n),
             h: 0,
         }
     }
 
     fn attempt(&mut self, cx: &mut Try<'_>) -> Result<&[u32], Stop> {
-        let n = self.board.n();
-        match cx.start() {
-            Some(rows) => self.set_up(|column| rows[column] as usize),
-            None => self.set_up(|_| cx.below(n)),
-        }
+        self.start(cx);
         let mut sideways_left = self.rules.sideways;
         while self.h > 0 {
             let survey = self.survey(cx)?;
@@ -90,14 +89,27 @@ impl Algorithm for HillClimb {
 }
 
 impl HillClimb {
-    fn set_up(&mut self, mut row_of: impl FnMut(usize) -> usize) {
+    fn start(&mut self, cx: &mut Try<'_>) {
         self.board.clear();
         self.h = 0;
-        for column in 0..self.board.n() {
-            let row = row_of(column);
-            self.h += self.rules.heuristic.cost(self.board.counts(column, row));
-            self.board.put(column, row);
+        if let Some(rows) = cx.start() {
+            for (column, &row) in rows.iter().enumerate() {
+                self.put(column, row as usize);
+            }
+            return;
         }
+        let rows_per_word = self.random_start.rows_per_word;
+        for first in (0..self.board.n()).step_by(rows_per_word) {
+            let mut digits = self.random_start.draw(cx.stream());
+            for column in first..first + rows_per_word {
+                self.put(column, digits.next_row());
+            }
+        }
+    }
+
+    fn put(&mut self, column: usize, row: usize) {
+        self.h += self.rules.heuristic.cost(self.board.counts(column, row));
+        self.board.put(column, row);
     }
 
     /// The n − 1 neighbours that move this column's queen, by row.

@@ -80,19 +80,21 @@ impl<const CELLS: usize, const LAYERS: usize> Pattern<CELLS, LAYERS> {
         }
     }
 
-    /// In each cell, `LEVEL` plus what moving its column's queen there adds to h. `None` if h is 0.
+    /// Whether no queen is attacked.
     #[inline(always)]
-    pub(super) fn scores(&self, simd: impl Boards) -> Option<Grid<CELLS>> {
-        let costs = self.costs(simd);
-        let own_costs = simd.spread(costs, self.queens);
-        if simd.is_zero(own_costs) {
-            return None;
-        }
-        let base = simd.and(self.queens, simd.splat(LEVEL | NO_NEIGHBOUR));
-        Some(simd.sub(simd.add(base, costs), own_costs))
+    pub(super) fn is_solved(&self, simd: impl Boards) -> bool {
+        simd.is_zero(simd.spread(self.costs(simd), self.queens))
     }
 
-    /// [`Heuristic::cost`](super::rules::Heuristic::cost) of every cell.
+    /// In each cell, `LEVEL` plus what moving its column's queen there adds to h.
+    #[inline(always)]
+    pub(super) fn scores(&self, simd: impl Boards) -> Grid<CELLS> {
+        let costs = self.costs(simd);
+        let base = simd.and(self.queens, simd.splat(LEVEL | NO_NEIGHBOUR));
+        simd.sub(simd.add(base, costs), simd.spread(costs, self.queens))
+    }
+
+    /// [`Heuristic::cost`](super::super::rules::Heuristic::cost) of every cell.
     #[inline(always)]
     fn costs(&self, simd: impl Boards) -> Grid<CELLS> {
         if LAYERS == PAIRS {

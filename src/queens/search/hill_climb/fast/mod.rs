@@ -1,0 +1,76 @@
+//! The fast kernel of `queens-hill-climb`: it scores all the neighbours at once, a byte each.
+
+mod abreast;
+mod climb;
+mod pattern;
+mod single;
+
+use super::HillClimb;
+use super::random_start::LARGEST_IN_A_WORD;
+use super::rules::{Heuristic, Rules};
+use crate::algorithm::{Fast, Params, Search, Span, Tally, drive};
+use crate::simd::boards::Boards;
+use crate::simd::{Isa, Job};
+use climb::Tables;
+use pattern::{LINES, PAIRS};
+use single::Single;
+
+impl Fast for HillClimb {
+    fn fast(n: usize, params: &Params, isa: Isa) -> Option<Box<dyn Search>> {
+        let rules = Rules::of(params);
+        let make = match (n, rules.heuristic) {
+            (..=8, Heuristic::Pairs) => Kernel::<64, PAIRS>::boxed,
+            (..=8, Heuristic::Lines) => Kernel::<64, LINES>::boxed,
+            (..=LARGEST_IN_A_WORD, Heuristic::Pairs) => Kernel::<256, PAIRS>::boxed,
+            (..=LARGEST_IN_A_WORD, Heuristic::Lines) => Kernel::<256, LINES>::boxed,
+            _ => return None,
+        };
+        Some(make(n, rules, isa))
+    }
+}
+
+struct Kernel<const CELLS: usize, const LAYERS: usize> {
+    isa: Isa,
+    rules: Rules,
+    tables: Tables<CELLS, LAYERS>,
+}
+
+impl<const CELLS: usize, const LAYERS: usize> Kernel<CELLS, LAYERS> {
+    fn boxed(n: usize, rules: Rules, isa: Isa) -> Box<dyn Search> {
+        let tables = Tables::new(n);
+        Box::new(Self { isa, rules, tables })
+    }
+}
+
+impl<const CELLS: usize, const LAYERS: usize> Search for Kernel<CELLS, LAYERS> {
+    fn run(&mut self, span: &Span<'_>, found: &mut dyn FnMut(&[u32])) -> Tally {
+        self.isa.run(Work {
+            kernel: self,
+            span,
+            found,
+        })
+    }
+}
+
+/// The tries of one span.
+struct Work<'a, const CELLS: usize, const LAYERS: usize> {
+    kernel: &'a Kernel<CELLS, LAYERS>,
+    span: &'a Span<'a>,
+    found: &'a mut dyn FnMut(&[u32]),
+}
+
+impl<S: Boards, const CELLS: usize, const LAYERS: usize> Job<S, Tally> for Work<'_, CELLS, LAYERS> {
+    #[inline(always)]
+    fn run(self, simd: S) -> Tally {
+        let Kernel { rules, tables, .. } = self.kernel;
+        if abreast::has_room::<S, CELLS, LAYERS>() && abreast::suits(*rules, self.span) {
+            abreast::run(simd, tables, rules.pick, self.span, self.found)
+        } else {
+            drive(
+                &mut Single::new(simd, tables, *rules),
+                self.span,
+                self.found,
+            )
+        }
+    }
+}
