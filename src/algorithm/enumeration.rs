@@ -37,6 +37,48 @@ pub(crate) trait Lister: Send + Sync {
     fn list(&self, prefix: &[u32], watch: &Watch<'_>) -> Result<Vec<u32>, Interrupted>;
 }
 
+/// The prefixes of a [`Lister`] in order. There can be too many to count, so each is made on demand.
+pub(crate) struct Prefixes<'a> {
+    lister: &'a dyn Lister,
+    prefix: Vec<u32>,
+    /// For each cell of `prefix`, and the one after them, the values still to come.
+    untried: Vec<u32>,
+}
+
+impl<'a> Prefixes<'a> {
+    /// All of them, or only those with this first cell.
+    pub(crate) fn new(lister: &'a dyn Lister, first_cell: Option<u32>) -> Self {
+        let firsts = members(lister.next_values(&[]));
+        let firsts = firsts.filter(|&value| first_cell.is_none_or(|first| first == value));
+        Self {
+            lister,
+            prefix: Vec::new(),
+            untried: vec![set_of(firsts)],
+        }
+    }
+}
+
+impl Iterator for Prefixes<'_> {
+    type Item = Vec<u32>;
+
+    fn next(&mut self) -> Option<Vec<u32>> {
+        loop {
+            let untried = self.untried.last_mut()?;
+            let Some(value) = members(*untried).next() else {
+                self.untried.pop();
+                self.prefix.pop();
+                continue;
+            };
+            *untried ^= 1 << value;
+            if self.prefix.len() + 1 == self.lister.prefix_length() {
+                return Some([&self.prefix[..], &[value]].concat());
+            }
+            self.prefix.push(value);
+            self.untried.push(self.lister.next_values(&self.prefix));
+        }
+    }
+}
+
 /// Which solutions an enumeration keeps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keep {
@@ -74,7 +116,45 @@ pub(crate) fn members(mut set: u32) -> impl Iterator<Item = u32> {
     })
 }
 
-/// The set of bits that holds these values, all below 32. An empty range gives the empty set.
+/// The set of bits that holds these values, all below 32.
 pub(crate) fn set_of(values: impl IntoIterator<Item = u32>) -> u32 {
     values.into_iter().fold(0, |set, value| set | 1 << value)
+}
+
+/// Whole enumerations on the calling thread.
+#[cfg(test)]
+pub(crate) mod testing {
+    use super::*;
+
+    pub(crate) fn count(counter: &dyn Counter, pieces: impl IntoIterator<Item = u64>) -> Vec<u64> {
+        let mut counts = vec![0; counter.first_cells().count()];
+        for piece in pieces {
+            counter.count(piece, &mut counts, &Watch::never()).unwrap();
+        }
+        counts
+    }
+
+    pub(crate) fn count_all(counter: &dyn Counter) -> Vec<u64> {
+        count(counter, 0..counter.pieces())
+    }
+
+    pub(crate) fn list(
+        lister: &dyn Lister,
+        first_cell: Option<u32>,
+    ) -> impl Iterator<Item = Vec<u32>> {
+        Prefixes::new(lister, first_cell).flat_map(|prefix| {
+            let cells = lister.list(&prefix, &Watch::never()).unwrap();
+            Vec::from_iter(cells.chunks(lister.cells()).map(<[u32]>::to_vec))
+        })
+    }
+
+    pub(crate) fn by_first_cell(solutions: &[Vec<u32>], cells: RangeInclusive<u32>) -> Vec<u64> {
+        let count = |cell| {
+            solutions
+                .iter()
+                .filter(|solution| solution[0] == cell)
+                .count() as u64
+        };
+        cells.map(count).collect()
+    }
 }

@@ -3,14 +3,16 @@
 //! Row order would learn of a bad column or diagonal only in the last row. So the cells are filled
 //! in an order that finishes lines early, and the squares come out unsorted.
 
+use std::cmp::Reverse;
+
+use super::LARGEST;
 use crate::algorithm::enumeration::{members, set_of};
 use crate::algorithm::{Interrupted, Watch};
 use crate::magic::magic_sum;
 
-use super::LARGEST;
-
 const MOST_CELLS: usize = LARGEST * LARGEST;
-const MOST_LINES: usize = 2 * LARGEST + 2;
+const MOST_LINES: usize = 16;
+const LINES_PER_CELL: usize = 4;
 
 /// A square in row order. The cells past n² are 0.
 pub(super) type Square = [u32; MOST_CELLS];
@@ -18,12 +20,19 @@ pub(super) type Square = [u32; MOST_CELLS];
 /// The values that each cell may take, as sets of bits.
 pub(super) type Allowed = [u32; MOST_CELLS];
 
-/// A cell to fill, and the lines through it.
+/// How far each line is from the magic sum.
+type Missing = [u8; MOST_LINES];
+
+/// A cell to fill.
 struct Turn {
     cell: usize,
-    lines: Vec<Line>,
+    /// The lines through it, repeated to fill the array.
+    lines: [Line; LINES_PER_CELL],
+    /// 1 for each of those lines.
+    feeds: Missing,
 }
 
+#[derive(Clone, Copy)]
 struct Line {
     number: usize,
     /// How many of its cells are filled later.
@@ -36,14 +45,21 @@ pub(super) struct CellSearch {
     turns: Vec<Turn>,
     /// `fits[open][missing]` holds the values that a line short of `missing` can take, if `open`
     /// more cells are to make up the rest.
-    fits: Vec<Vec<u32>>,
+    fits: [[u32; 256]; LARGEST],
 }
 
-/// A square in the making.
-struct Partial<'a, F> {
+/// The values that a square in the making has left, and the sums that it lacks.
+#[derive(Clone, Copy)]
+struct Rest {
+    unused: u32,
+    /// The same set backwards: bit 63 − v for the value v.
+    mirrored: u64,
+    missing: Missing,
+}
+
+/// What stays the same throughout one search.
+struct Walk<'a, F> {
     square: Square,
-    /// How far each line is from the magic sum.
-    missing: [u32; MOST_LINES],
     allowed: &'a Allowed,
     watch: &'a Watch<'a>,
     visit: F,
@@ -52,34 +68,40 @@ struct Partial<'a, F> {
 impl CellSearch {
     /// Plans to fill the first `given` cells first.
     pub(super) fn new(n: usize, given: usize) -> Self {
-        let mut open = vec![n; 2 * n + 2];
+        let mut open = [n; MOST_LINES];
         let mut empty: Vec<usize> = (0..n * n).collect();
         let mut turns = Vec::new();
         while !empty.is_empty() {
             // The line nearest to its end comes next, and in it the cell that most lines cross.
             let urgency = |&at: &usize| {
                 let open = || lines_through(n, empty[at]).map(|line| open[line]);
-                let crossings = std::cmp::Reverse(open().count());
-                (open().min(), crossings, open().sum::<usize>())
+                (open().min(), Reverse(open().count()), open().sum::<usize>())
             };
             let choices = if turns.len() < given { 1 } else { empty.len() };
             let cell = empty.remove((0..choices).min_by_key(urgency).unwrap_or(0));
-            let lines = lines_through(n, cell).map(|number| {
+            let (mut lines, mut feeds) = (Vec::new(), [0; MOST_LINES]);
+            for number in lines_through(n, cell) {
                 open[number] -= 1;
-                let open = open[number];
-                Line { number, open }
-            });
-            let lines = lines.collect();
-            turns.push(Turn { cell, lines });
+                feeds[number] = 1;
+                lines.push(Line {
+                    number,
+                    open: open[number],
+                });
+            }
+            let lines = std::array::from_fn(|at| lines[at % lines.len()]);
+            turns.push(Turn { cell, lines, feeds });
         }
-        let (size, sum) = ((n * n) as u32, magic_sum(n) as u32);
-        let fits = |open: u32, missing: u32| {
+        let size = (n * n) as u32;
+        let mut fits = [[0; 256]; LARGEST];
+        for (open, fits) in (0..n as u32).zip(&mut fits) {
             let least: u32 = (1..=open).sum();
-            let most: u32 = (size + 1 - open..=size).sum();
-            set_of((1..=size).filter(|value| (value + least..=value + most).contains(&missing)))
-        };
-        let fits = (0..n as u32).map(|open| (0..=sum).map(|missing| fits(open, missing)).collect());
-        let fits = fits.collect();
+            let most = open * (size + 1) - least;
+            for value in 1..=size {
+                for rest in least..=most {
+                    fits[(value + rest) as usize] |= 1 << value;
+                }
+            }
+        }
         Self { n, turns, fits }
     }
 
@@ -98,59 +120,78 @@ impl CellSearch {
         watch: &Watch<'_>,
         visit: impl FnMut(&Square),
     ) -> Result<(), Interrupted> {
-        let mut partial = Partial {
+        let unused = set_of(1..=self.turns.len() as u32);
+        let rest = Rest {
+            unused,
+            mirrored: u64::from(unused).reverse_bits(),
+            missing: [magic_sum(self.n) as u8; MOST_LINES],
+        };
+        let mut walk = Walk {
             square: [0; MOST_CELLS],
-            missing: [magic_sum(self.n) as u32; MOST_LINES],
             allowed,
             watch,
             visit,
         };
-        let unused = set_of(1..=self.turns.len() as u32);
-        self.fill(&self.turns, unused, &mut partial)
+        let values = self.values(&self.turns[0], &rest, allowed);
+        self.fill(&self.turns, values, &rest, &mut walk)
     }
 
+    /// The values that leave each line through the cell a way to the magic sum.
+    #[inline(always)]
+    fn values(&self, turn: &Turn, rest: &Rest, allowed: &Allowed) -> u32 {
+        let mut values = rest.unused & allowed[turn.cell];
+        for line in turn.lines {
+            let missing = rest.missing[line.number];
+            values &= self.fits[line.open][usize::from(missing)];
+            // A line's last value must be unused too. Two cells never lack more than 63.
+            let partners = (rest.mirrored >> 63_u8.saturating_sub(missing)) as u32;
+            values &= if line.open == 1 { partners } else { u32::MAX };
+        }
+        values
+    }
+
+    /// Tries each of `values` in the cell of the first turn.
     fn fill<F: FnMut(&Square)>(
         &self,
         turns: &[Turn],
-        unused: u32,
-        partial: &mut Partial<'_, F>,
+        values: u32,
+        rest: &Rest,
+        walk: &mut Walk<'_, F>,
     ) -> Result<(), Interrupted> {
-        let Some((turn, later)) = turns.split_first() else {
-            (partial.visit)(&partial.square);
-            return Ok(());
-        };
-        partial.watch.poll()?;
-        let mut values = unused & partial.allowed[turn.cell];
-        for line in &turn.lines {
-            let missing = partial.missing[line.number];
-            values &= self.fits[line.open][missing as usize];
-            if line.open == 1 {
-                values &= partners(unused, missing);
-            }
-        }
+        walk.watch.poll()?;
+        let (turn, later) = (&turns[0], &turns[1..]);
         for value in members(values) {
-            partial.square[turn.cell] = value;
-            for line in &turn.lines {
-                partial.missing[line.number] -= value;
-            }
-            self.fill(later, unused ^ 1 << value, partial)?;
-            for line in &turn.lines {
-                partial.missing[line.number] += value;
+            walk.square[turn.cell] = value;
+            let Some(next) = later.first() else {
+                (walk.visit)(&walk.square);
+                continue;
+            };
+            let rest = Rest {
+                unused: rest.unused ^ 1 << value,
+                mirrored: rest.mirrored ^ 1 << (63 - value),
+                missing: std::array::from_fn(|at| rest.missing[at] - turn.feeds[at] * value as u8),
+            };
+            let values = self.values(next, &rest, walk.allowed);
+            if values != 0 {
+                self.fill(later, values, &rest, walk)?;
             }
         }
         Ok(())
     }
 }
 
-/// The values that add up to `sum`, which is below 64, with some member of `set`.
-fn partners(set: u32, sum: u32) -> u32 {
-    (u64::from(set).reverse_bits() >> (63 - sum)) as u32
-}
-
 /// Rows are numbered first, then columns, then the two diagonals.
+///
+/// At order 4, a cell and its three mirror images have the magic sum too, and count as a line. The
+/// diagonals plus the outer rows, less the inner columns, make twice the corners; the other three
+/// groups follow from that one.
 fn lines_through(n: usize, cell: usize) -> impl Iterator<Item = usize> {
     let (row, column) = (cell / n, cell % n);
     let falling = (row == column).then_some(2 * n);
     let rising = (row + column == n - 1).then_some(2 * n + 1);
-    [row, n + column].into_iter().chain(falling).chain(rising)
+    let from_edge = |at: usize| at.min(n - 1 - at);
+    let images = (n == 4).then(|| 2 * n + 2 + 2 * from_edge(row) + from_edge(column));
+    [Some(row), Some(n + column), falling, rising, images]
+        .into_iter()
+        .flatten()
 }

@@ -1,12 +1,19 @@
 //! Finds every magic square of one order.
 
 mod cells;
+mod columns;
+mod diagonals;
+mod lines;
 mod listing;
+mod sieves;
+#[cfg(test)]
+mod tests;
 
 use crate::algorithm::enumeration::{Counter, Enumerable, Keep};
 use crate::algorithm::{Problem, Refusal};
 use crate::magic::Magic;
 use crate::simd::Isa;
+use lines::Lines;
 use listing::Squares;
 
 const LARGEST: usize = 5;
@@ -38,22 +45,9 @@ fn validate(n: usize) -> Result<(), Refusal> {
     )))
 }
 
-fn counter(n: usize, keep: Keep, _isa: Isa) -> Box<dyn Counter> {
-    Box::new(Squares::new(n, keep))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    #[test]
-    fn order_four_by_first_cell() {
-        let counter = counter(4, Keep::All, Isa::Portable);
-        let mut counts = [0; 16];
-        for piece in 0..counter.pieces() {
-            counter
-                .count(piece, &mut counts, &crate::algorithm::Watch::never())
-                .unwrap();
-        }
-        assert_eq!(counts[..8], [416, 400, 404, 476, 432, 456, 460, 476]);
+fn counter(n: usize, keep: Keep, isa: Isa) -> Box<dyn Counter> {
+    match n {
+        LARGEST => Box::new(Lines::<LARGEST>::new(keep, isa)),
+        _ => Box::new(Squares::new(n, keep)),
     }
 }

@@ -6,6 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::columns::ColumnSearch;
+use super::lanes::{Completions, OpenColumn};
 use super::symmetry::{Square, Symmetry};
 use crate::algorithm::enumeration::{Counter, Keep, set_of};
 use crate::algorithm::{Interrupted, Watch};
@@ -38,6 +39,10 @@ impl Border {
             }
         }
         image
+    }
+
+    fn images(self, n: usize) -> impl Iterator<Item = Self> {
+        Symmetry::all().map(move |symmetry| self.image(n, symmetry))
     }
 
     /// The row of the border's queen in this column, or else the rows that it leaves in peace.
@@ -78,8 +83,7 @@ impl Borders {
                     let border =
                         |right| Border([(0, left), (top, 0), (bottom, last), (last, right)]);
                     borders.extend(places().map(border).filter(|&border| {
-                        border.is_peaceful()
-                            && Symmetry::all().all(|symmetry| border <= border.image(n, symmetry))
+                        border.is_peaceful() && border.images(n).all(|image| border <= image)
                     }));
                 }
             }
@@ -90,6 +94,38 @@ impl Borders {
             isa,
             borders,
         }
+    }
+
+    /// How many solutions have this border.
+    fn solutions(&self, border: Border, watch: &Watch<'_>) -> Result<u64, Interrupted> {
+        let columns: Vec<OpenColumn> = (0..self.n as u32)
+            .filter(|&column| border.0.iter().all(|queen| queen.0 != column))
+            .map(|column| OpenColumn {
+                column,
+                allowed: border.allowed(self.n, column),
+            })
+            .collect();
+        self.isa.run(Completions {
+            columns: &columns,
+            watch,
+        })
+    }
+
+    /// How many classes those solutions fall into.
+    fn classes(&self, border: Border, watch: &Watch<'_>) -> Result<u64, Interrupted> {
+        let n = self.n;
+        let own: Vec<Symmetry> = Symmetry::all()
+            .filter(|&symmetry| border.image(n, symmetry) == border)
+            .collect();
+        if own.len() == 1 {
+            return self.solutions(border, watch);
+        }
+        // The rare border that is its own image holds several solutions of one class.
+        let mut found = 0;
+        ColumnSearch::new(n, |column| border.allowed(n, column)).run(&[], watch, |board| {
+            found += u64::from(!own.iter().any(|symmetry| symmetry.lowers(board)));
+        })?;
+        Ok(found)
     }
 }
 
@@ -103,24 +139,20 @@ impl Counter for Borders {
     }
 
     fn count(&self, piece: u64, counts: &mut [u64], watch: &Watch<'_>) -> Result<(), Interrupted> {
-        let (n, border) = (self.n, self.borders[piece as usize]);
-        let mut images: Vec<Border> = Symmetry::all().map(|s| border.image(n, s)).collect();
+        let border = self.borders[piece as usize];
+        let mut images: Vec<Border> = border.images(self.n).collect();
         images.sort_unstable();
         images.dedup();
-        let search = ColumnSearch::new(n, |column| border.allowed(n, column));
-        let own: Vec<_> = Symmetry::all()
-            .filter(|&s| border.image(n, s) == border)
-            .collect();
-        let mut found = 0;
-        let _ = self.isa;
-        search.run(&[], watch, |board| {
-            found += u64::from(self.keep == Keep::All || !own.iter().any(|s| s.lowers(board)))
-        })?;
-        if self.keep == Keep::Distinct {
-            images.truncate(1);
-        }
-        for image in images {
-            counts[image.first_cell()] += found;
+        match self.keep {
+            Keep::All => {
+                let found = self.solutions(border, watch)?;
+                for image in images {
+                    counts[image.first_cell()] += found;
+                }
+            }
+            // No image has a lesser first cell than this border, so the least solution of each
+            // class has the same.
+            Keep::Distinct => counts[border.first_cell()] += self.classes(border, watch)?,
         }
         Ok(())
     }

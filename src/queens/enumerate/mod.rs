@@ -2,8 +2,11 @@
 
 mod border;
 mod columns;
+mod lanes;
 mod listing;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 
 use crate::algorithm::enumeration::{Enumerable, Keep};
 use crate::algorithm::{Problem, Refusal};
@@ -39,26 +42,4 @@ fn validate(n: usize) -> Result<(), Refusal> {
     Err(Refusal::new(format!(
         "cannot enumerate {n} queens: {reason}; choose n from 1 to {LARGEST}"
     )))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    #[test]
-    fn totals() {
-        let total = |n| {
-            let counter = (QUEENS.counter)(n, crate::simd::Isa::Portable);
-            let mut counts = vec![0; n];
-            for piece in 0..counter.pieces() {
-                counter
-                    .count(piece, &mut counts, &crate::algorithm::Watch::never())
-                    .unwrap();
-            }
-            counts.iter().sum::<u64>()
-        };
-        assert_eq!(
-            [1, 2, 3, 4, 5, 6, 7, 8].map(total),
-            [1, 0, 0, 2, 10, 4, 40, 92]
-        );
-    }
 }

@@ -1,0 +1,120 @@
+//! Given the rows, finds every way to share the values out among n of their crossers: the columns.
+//!
+//! Each value of the anchor row heads one column. The search goes breadth first, a column at a
+//! time, so that its inner loop is a sieve without a branch.
+
+use super::diagonals::{Diagonals, Found};
+use super::sieves::{MeetsAll, Misses, Sift};
+use crate::algorithm::enumeration::{Keep, members};
+use crate::simd::Job;
+use crate::simd::words::{List, Words};
+
+/// One choice of rows, to be searched. The first is the anchor.
+pub(super) struct Grid<'a, const N: usize> {
+    pub(super) rows: [u32; N],
+    pub(super) crossers: &'a List,
+    pub(super) anchor_columns: &'a [u32],
+    pub(super) columns: &'a mut Columns<N>,
+}
+
+/// Scratch memory. Column 0 is the anchor, and the last column is whatever the others leave.
+pub(super) struct Columns<const N: usize> {
+    middle: u32,
+    /// The anchor row's twin. With it as anchor column, the transposes are counted as complements.
+    twin: u32,
+    /// The crossers through the head of each column.
+    headed: [List; N],
+    /// Those that miss the anchor column.
+    options: [List; N],
+    /// `chosen[c][1..=c]` are lists of one length, side by side: the ways to choose columns 1 to c.
+    chosen: [[List; N]; N],
+    diagonals: Diagonals<N>,
+}
+
+impl<const N: usize> Columns<N> {
+    pub(super) fn new(keep: Keep, middle: u32, twin: u32) -> Self {
+        let lists = || std::array::from_fn(|_| List::default());
+        Self {
+            middle,
+            twin,
+            headed: lists(),
+            options: lists(),
+            chosen: std::array::from_fn(|_| lists()),
+            diagonals: Diagonals::new(keep),
+        }
+    }
+
+    pub(super) fn found(self) -> Found {
+        self.diagonals.found()
+    }
+
+    /// Extends each way to choose the columns before `column` by each option that fits.
+    #[inline(always)]
+    fn extend<S: Words>(&mut self, simd: S, column: usize) {
+        let (done, later) = self.chosen.split_at_mut(column);
+        let (ways, longer) = (&done[column - 1], &mut later[0]);
+        for list in &mut longer[1..=column] {
+            list.clear();
+        }
+        let total = ways[1].len();
+        for at in (0..total).step_by(S::LANES) {
+            let mut used = simd.splat(0);
+            let mut lines = [used; N];
+            for earlier in 1..column {
+                lines[earlier] = ways[earlier].vector(simd, at);
+                used = simd.or(used, lines[earlier]);
+            }
+            for &option in self.options[column].iter() {
+                let fit = simd.miss(used, simd.splat(option)) & simd.first(total - at);
+                let count = fit.count_ones() as usize;
+                for earlier in 1..column {
+                    longer[earlier].push(simd, simd.pack(lines[earlier], fit), count);
+                }
+                longer[column].push(simd, simd.splat(option), count);
+            }
+        }
+    }
+}
+
+impl<S: Words, const N: usize> Job<S, ()> for Grid<'_, N> {
+    #[inline(always)]
+    fn run(self, simd: S) {
+        let search = self.columns;
+        for (column, head) in (1..N - 1).zip(members(self.rows[0] ^ search.middle)) {
+            Sift(
+                self.crossers,
+                MeetsAll(&[1 << head]),
+                &mut search.headed[column],
+            )
+            .run(simd);
+        }
+        search.diagonals.start(simd, self.rows, self.crossers);
+        for &anchor in self.anchor_columns {
+            Sift(&search.headed[1], Misses(anchor), &mut search.chosen[1][1]).run(simd);
+            for column in 2..N - 1 {
+                Sift(
+                    &search.headed[column],
+                    Misses(anchor),
+                    &mut search.options[column],
+                )
+                .run(simd);
+            }
+            search.diagonals.set_anchor(simd, anchor);
+            for column in 2..N - 1 {
+                search.extend(simd, column);
+            }
+            let weight = if anchor == search.twin { 1 } else { 2 };
+            let ways = &search.chosen[N - 2];
+            for way in 0..ways[1].len() {
+                let mut columns = [anchor; N];
+                columns[N - 1] ^= (1 << (N * N)) - 1;
+                for column in 1..N - 1 {
+                    columns[column] = ways[column][way];
+                    columns[N - 1] ^= columns[column];
+                }
+                search.diagonals.add(simd, columns, weight);
+            }
+        }
+        search.diagonals.finish(simd);
+    }
+}

@@ -1,0 +1,222 @@
+//! Given rows and columns, finds the pairs of lines that some order of them makes the diagonals.
+//!
+//! A line that crosses each row and each column once is a permutation, from rows to columns. Two
+//! can be the diagonals when one is the other after ⌊n/2⌋ swaps of separate rows: each swap marks
+//! the corners of a rectangle. Up to order 5 that is so exactly when the two share n mod 2 values
+//! and their parities differ by ⌊n/2⌋, since the only other choice, a cycle of four, is odd.
+
+use super::LARGEST;
+use super::sieves::{MeetsAll, MeetsOnce, Sift};
+use crate::algorithm::enumeration::Keep;
+use crate::simd::Job;
+use crate::simd::words::{List, Words};
+
+/// The bit of a word that holds a parity.
+const ODD: u32 = 1 << 31;
+
+#[derive(Default)]
+pub(super) struct Found {
+    /// The squares found, by first cell.
+    pub(super) squares: [u64; 32],
+    /// Their complements, by the complement of the first cell.
+    pub(super) complements: [u64; 32],
+}
+
+/// One choice of columns.
+#[derive(Clone, Copy)]
+struct Frame<const N: usize> {
+    columns: [u32; N],
+    /// How many choices it stands for: 2 if its transpose is not searched.
+    weight: u32,
+    /// How many of the candidates are its own.
+    candidates: u32,
+}
+
+pub(super) struct Diagonals<const N: usize> {
+    keep: Keep,
+    rows: [u32; N],
+    /// The lines that cross each row once, with their parity against the rows.
+    crossers: List,
+    /// Those that also cross the anchor column once.
+    anchored: List,
+    frames: Vec<Frame<N>>,
+    /// Those that cross every column, frame after frame.
+    candidates: List,
+    /// For each candidate, the number of its frame and its parity as a permutation.
+    tags: List,
+    /// For each pair of diagonals, the corners of its rectangles, and one of its tags.
+    corners: List,
+    corner_tags: List,
+    found: Found,
+}
+
+impl<const N: usize> Diagonals<N> {
+    pub(super) fn new(keep: Keep) -> Self {
+        const { assert!(3 <= N && N <= LARGEST) };
+        Self {
+            keep,
+            rows: [0; N],
+            crossers: List::default(),
+            anchored: List::default(),
+            frames: Vec::new(),
+            candidates: List::default(),
+            tags: List::default(),
+            corners: List::default(),
+            corner_tags: List::default(),
+            found: Found::default(),
+        }
+    }
+
+    pub(super) fn found(mut self) -> Found {
+        // With every square kept, any corner can be the first cell of a complement too.
+        if self.keep == Keep::All {
+            self.found.complements = self.found.squares;
+        }
+        self.found
+    }
+
+    /// Turns to a new choice of rows.
+    #[inline(always)]
+    pub(super) fn start<S: Words>(&mut self, simd: S, rows: [u32; N], crossers: &List) {
+        self.rows = rows;
+        self.frames.clear();
+        self.candidates.clear();
+        self.crossers.clear();
+        for at in (0..crossers.len()).step_by(S::LANES) {
+            let lines = crossers.vector(simd, at);
+            let signed = simd.or(lines, parity(simd, lines, &rows));
+            self.crossers.push(simd, signed, crossers.len() - at);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_anchor<S: Words>(&mut self, simd: S, column: u32) {
+        Sift(&self.crossers, MeetsOnce(column), &mut self.anchored).run(simd);
+    }
+
+    /// Takes a choice of columns that begins with the anchor.
+    #[inline(always)]
+    pub(super) fn add<S: Words>(&mut self, simd: S, columns: [u32; N], weight: u32) {
+        let start = self.candidates.len();
+        let count = self
+            .candidates
+            .sift(simd, &self.anchored, MeetsAll(&columns[1..]));
+        // Taking back a frame that can have no pair is quicker than a branch.
+        let useful = usize::from(count >= 2);
+        let frames = self.frames.len();
+        self.frames.push(Frame {
+            columns,
+            weight,
+            candidates: count as u32,
+        });
+        self.frames.truncate(frames + useful);
+        self.candidates.truncate(start + useful * count);
+    }
+
+    /// Counts the squares of all frames since `start`.
+    #[inline(always)]
+    pub(super) fn finish<S: Words>(&mut self, simd: S) {
+        self.tag(simd);
+        self.pair(simd);
+        for (&corners, &tag) in self.corners.iter().zip(self.corner_tags.iter()) {
+            let frame = &self.frames[(tag & !ODD) as usize];
+            match self.keep {
+                Keep::All => self.found.add_all(corners & !ODD, frame),
+                Keep::Distinct => self.found.add_distinct(corners & !ODD, frame, &self.rows),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn tag<S: Words>(&mut self, simd: S) {
+        self.tags.clear();
+        for (number, frame) in (0..).zip(&self.frames) {
+            let end = self.tags.len() + frame.candidates as usize;
+            while self.tags.len() < end {
+                let lines = self.candidates.vector(simd, self.tags.len());
+                let by_rows = simd.and(lines, simd.splat(ODD));
+                let odd = simd.xor(by_rows, parity(simd, lines, &frame.columns));
+                self.tags.push(
+                    simd,
+                    simd.or(odd, simd.splat(number)),
+                    end - self.tags.len(),
+                );
+            }
+        }
+    }
+
+    /// Holds each candidate against those one place on, two places on, and so to its frame's end.
+    #[inline(always)]
+    fn pair<S: Words>(&mut self, simd: S) {
+        self.corners.clear();
+        self.corner_tags.clear();
+        let total = self.candidates.len();
+        let swaps = simd.splat(if N / 2 % 2 == 1 { ODD } else { 0 });
+        for at in (0..total).step_by(S::LANES) {
+            let lines = simd.without(self.candidates.vector(simd, at), simd.splat(ODD));
+            let tags = self.tags.vector(simd, at);
+            for later in at + 1..total {
+                let difference = simd.xor(tags, self.tags.vector(simd, later));
+                let same_frame =
+                    simd.miss(difference, simd.splat(!ODD)) & simd.first(total - later);
+                if same_frame == 0 {
+                    break;
+                }
+                let others = self.candidates.vector(simd, later);
+                let cross = if N % 2 == 1 {
+                    simd.meet_once(lines, others)
+                } else {
+                    simd.miss(lines, others)
+                };
+                let pairs =
+                    same_frame & cross & simd.miss(simd.xor(difference, swaps), simd.splat(ODD));
+                let count = pairs.count_ones() as usize;
+                self.corners
+                    .push(simd, simd.pack(simd.xor(lines, others), pairs), count);
+                self.corner_tags.push(simd, simd.pack(tags, pairs), count);
+            }
+        }
+    }
+}
+
+/// [`ODD`] for the lines whose values, taken from `parts` in order, have an odd number of inversions.
+#[inline(always)]
+fn parity<S: Words, const N: usize>(simd: S, lines: S::Vector, parts: &[u32; N]) -> S::Vector {
+    let mut values = [lines; N];
+    let mut signs = simd.splat(0);
+    for at in 0..N {
+        values[at] = simd.and(lines, simd.splat(parts[at]));
+        for earlier in 0..at {
+            signs = simd.xor(signs, simd.subtract(values[at], values[earlier]));
+        }
+    }
+    simd.and(signs, simd.splat(ODD))
+}
+
+impl Found {
+    /// Any corner can be the first cell. With two rectangles, the inner one then lies either way up.
+    #[inline(always)]
+    fn add_all<const N: usize>(&mut self, mut corners: u32, frame: &Frame<N>) {
+        let squares = u64::from(frame.weight) * (N / 2) as u64;
+        for _ in 0..N / 2 * 4 {
+            self.squares[corners.trailing_zeros() as usize % 32] += squares;
+            corners &= corners - 1;
+        }
+    }
+
+    /// Either rectangle can be the outer one. The least of a class starts at its least corner.
+    #[inline(always)]
+    fn add_distinct<const N: usize>(&mut self, corners: u32, frame: &Frame<N>, rows: &[u32; N]) {
+        let classes = u64::from(frame.weight) * (N / 2) as u64 / 2;
+        // Only the middle column has no corners.
+        let side = corners & frame.columns[usize::from(corners & frame.columns[0] == 0)];
+        let mut first = 0;
+        for row in rows {
+            first |= if row & side == 0 { 0 } else { row & corners };
+        }
+        for rectangle in &[first, corners ^ first][..N / 2] {
+            self.squares[rectangle.trailing_zeros() as usize] += classes;
+            self.complements[rectangle.ilog2() as usize] += classes;
+        }
+    }
+}
