@@ -1,0 +1,59 @@
+//! `magic-repair`: puts the lines right one after another, each by swaps that keep the earlier ones.
+
+mod diagonals;
+mod fast;
+mod lines;
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use super::grid::{self, Grid};
+use crate::algorithm::{Algorithm, Params, Refusal, Stop, Try};
+use crate::magic::Magic;
+use diagonals::Order;
+use lines::{Columns, EveryValue, Look, Rows};
+
+pub(super) struct Repair {
+    grid: Grid,
+    /// The values of the row or column under repair.
+    line: Vec<u32>,
+    order: Order,
+}
+
+impl Algorithm for Repair {
+    type Problem = Magic;
+
+    const NAME: &str = "magic-repair";
+    const ABOUT: &str = "repairs the rows, then the columns, then each diagonal, by swaps";
+    /// A worker holds about 8n² bytes: 800 MB at the end of the range.
+    const SIZES: RangeInclusive<usize> = 1..=10_000;
+
+    fn new(n: usize, _params: &Params) -> Self {
+        Self {
+            grid: Grid::new(n),
+            line: vec![0; n],
+            order: Order::new(n),
+        }
+    }
+
+    fn attempt(&mut self, cx: &mut Try<'_>) -> Result<&[u32], Stop> {
+        self.search(&mut EveryValue, cx)
+    }
+
+    fn validate_start(n: usize, cells: &[u32]) -> Result<(), Refusal> {
+        grid::validate_start(n, cells)
+    }
+}
+
+impl Repair {
+    /// One try, in every kernel.
+    fn search(&mut self, look: &mut impl Look, cx: &mut Try<'_>) -> Result<&[u32], Stop> {
+        let Self { grid, line, order } = self;
+        grid.deal(cx)?;
+        lines::repair::<Rows>(grid, line, look, cx)?;
+        lines::repair::<Columns>(grid, line, look, cx)?;
+        order.repair(grid, cx)?;
+        grid.rearranged(&order.rows, &order.columns, cx)
+    }
+}
