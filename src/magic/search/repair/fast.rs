@@ -7,9 +7,9 @@
 use std::hint::select_unpredictable;
 
 use super::Repair;
-use super::lines::{Lines, Look};
+use super::lines::{Line, Lines, Look, Swap};
 use crate::algorithm::{Algorithm, Attempt, Fast, Params, Search, Span, Stop, Tally, Try, drive};
-use crate::magic::search::grid::{Cell, Grid};
+use crate::magic::search::grid::Grid;
 use crate::simd::Isa;
 
 /// The values that are sieved before any is looked up. With no branch between them, their reads
@@ -52,19 +52,14 @@ impl Look for Sieve {
         self.0[0] &= !1;
     }
 
-    fn finish_line(&mut self, values: &[u32]) {
-        for &value in values {
+    fn finish_line(&mut self, line: &Line) {
+        for &value in &line.values {
             self.0[value as usize / 64] &= !(1 << (value % 64));
         }
     }
 
-    fn completing_swap<L: Lines>(
-        &self,
-        grid: &Grid,
-        line: usize,
-        values: &[u32],
-        error: i32,
-    ) -> Option<(usize, Cell)> {
+    fn completing_swap<L: Lines>(&self, grid: &Grid, line: &Line) -> Option<Swap> {
+        let (values, error) = (&line.values, line.error as i32);
         let size = grid.values().len() as u32;
         let wanted = |value: u32| value.wrapping_add_signed(-error);
         let mut passed = [0_u8; BATCH];
@@ -78,8 +73,8 @@ impl Look for Sieve {
             for &at in &passed[..count] {
                 let at = first + usize::from(at);
                 let partner = grid.cell_of(wanted(values[at]));
-                if L::may_swap(line, at, partner) {
-                    return Some((at, partner));
+                if L::may_swap(line.number, at, partner) {
+                    return Some(Swap { at, partner });
                 }
             }
         }

@@ -6,7 +6,7 @@ use crate::magic::magic_sum;
 use crate::magic::search::grid::{self, Cell, Grid};
 
 /// A line is stuck after this many steps, times n.
-const STEPS_PER_LINE: usize = 50;
+const STEPS_PER_LINE: u64 = 50;
 /// The random swaps to choose from when no swap completes the line.
 const CANDIDATES: usize = 8;
 
@@ -55,103 +55,120 @@ impl Lines for Columns {
     }
 }
 
+/// The row or column under repair.
+pub(super) struct Line {
+    pub(super) number: usize,
+    /// A copy: a column is read many times over, and in the grid its cells lie far apart.
+    pub(super) values: Vec<u32>,
+    /// Its sum less the magic sum.
+    pub(super) error: i64,
+}
+
+impl Line {
+    pub(super) fn new(n: usize) -> Self {
+        Self {
+            number: 0,
+            values: vec![0; n],
+            error: 0,
+        }
+    }
+
+    fn load<L: Lines>(&mut self, grid: &Grid, number: usize) {
+        self.number = number;
+        self.error = -(magic_sum(grid.n()) as i64);
+        for (at, value) in self.values.iter_mut().enumerate() {
+            *value = grid.value(L::cell(number, at));
+            self.error += i64::from(*value);
+        }
+    }
+
+    fn error_after(&self, grid: &Grid, swap: Swap) -> i64 {
+        self.error + i64::from(grid.value(swap.partner)) - i64::from(self.values[swap.at])
+    }
+}
+
+/// A swap of cell `at` of the line under repair with a cell of a later line.
+#[derive(Clone, Copy)]
+pub(super) struct Swap {
+    pub(super) at: usize,
+    pub(super) partner: Cell,
+}
+
 /// The look for a swap that completes a line, which a kernel is free to make in its own way.
 pub(super) trait Look {
     /// No line is finished.
     fn begin_phase(&mut self) {}
 
-    /// The line that holds `values` is finished.
-    fn finish_line(&mut self, _values: &[u32]) {}
+    fn finish_line(&mut self, _line: &Line) {}
 
-    /// The place of the first v among the line's `values` that may be swapped for v − `error`, and
-    /// the cell of the latter.
-    fn completing_swap<L: Lines>(
-        &self,
-        grid: &Grid,
-        line: usize,
-        values: &[u32],
-        error: i32,
-    ) -> Option<(usize, Cell)>;
+    /// The swap of the line's first value v that may be swapped for v − error, if any may.
+    /// The error is under n² in size.
+    fn completing_swap<L: Lines>(&self, grid: &Grid, line: &Line) -> Option<Swap>;
 }
 
 pub(super) struct EveryValue;
 
 impl Look for EveryValue {
-    fn completing_swap<L: Lines>(
-        &self,
-        grid: &Grid,
-        line: usize,
-        values: &[u32],
-        error: i32,
-    ) -> Option<(usize, Cell)> {
-        let exists = |value: &u32| (1..=grid.values().len() as u32).contains(value);
-        values.iter().enumerate().find_map(|(at, value)| {
-            let partner = grid.cell_of(value.checked_add_signed(-error).filter(exists)?);
-            L::may_swap(line, at, partner).then_some((at, partner))
-        })
+    fn completing_swap<L: Lines>(&self, grid: &Grid, line: &Line) -> Option<Swap> {
+        for (at, &value) in line.values.iter().enumerate() {
+            let wanted = i64::from(value) - line.error;
+            if (1..=grid.values().len() as i64).contains(&wanted) {
+                let partner = grid.cell_of(wanted as u32);
+                if L::may_swap(line.number, at, partner) {
+                    return Some(Swap { at, partner });
+                }
+            }
+        }
+        None
     }
 }
 
-/// Gives every line the magic sum. `values` is room for a copy of one line: a column is read many
-/// times over, and in the grid each of its cells is on a cache line of its own.
+/// Gives every row, or every column, the magic sum.
 pub(super) fn repair<L: Lines>(
     grid: &mut Grid,
-    values: &mut [u32],
+    line: &mut Line,
     look: &mut impl Look,
     cx: &mut Try<'_>,
 ) -> Result<(), Stop> {
     let n = grid.n();
     look.begin_phase();
     // The last line holds what the others leave, which is the magic sum.
-    for line in 0..n - 1 {
+    for number in 0..n - 1 {
         cx.poll()?;
-        let mut error = -(magic_sum(n) as i64);
-        for (at, value) in values.iter_mut().enumerate() {
-            *value = grid.value(L::cell(line, at));
-            error += i64::from(*value);
-        }
-        let mut steps = 0;
-        while error != 0 {
+        line.load::<L>(grid, number);
+        let last_step = cx.steps() + STEPS_PER_LINE * n as u64;
+        while line.error != 0 {
             cx.observe(|| grid::state(n, grid.values().to_vec()));
-            if steps == STEPS_PER_LINE * n {
+            if cx.steps() == last_step {
                 return Err(cx.stuck());
             }
             cx.step()?;
-            steps += 1;
             // No two values differ by n² or more.
-            let (at, partner) = (error.abs() < (n * n) as i64)
-                .then(|| look.completing_swap::<L>(grid, line, values, error as i32))
+            let swap = (line.error.abs() < (n * n) as i64)
+                .then(|| look.completing_swap::<L>(grid, line))
                 .flatten()
-                .unwrap_or_else(|| best_random_swap::<L>(grid, line, values, error, cx));
-            error += i64::from(grid.value(partner)) - i64::from(values[at]);
-            values[at] = grid.value(partner);
-            grid.swap(L::cell(line, at), partner);
+                .unwrap_or_else(|| best_random_swap::<L>(grid, line, cx));
+            line.error = line.error_after(grid, swap);
+            line.values[swap.at] = grid.value(swap.partner);
+            grid.swap(L::cell(number, swap.at), swap.partner);
         }
-        look.finish_line(values);
+        look.finish_line(line);
     }
     Ok(())
 }
 
 /// Of some random swaps with one random later line, the first that leaves the least error, even if
 /// that is more than the line has now.
-fn best_random_swap<L: Lines>(
-    grid: &Grid,
-    line: usize,
-    values: &[u32],
-    error: i64,
-    cx: &mut Try<'_>,
-) -> (usize, Cell) {
+fn best_random_swap<L: Lines>(grid: &Grid, line: &Line, cx: &mut Try<'_>) -> Swap {
     let n = grid.n();
-    let later = line + 1 + cx.below(n - 1 - line);
-    let mut swaps = [(0, Cell::new(0, 0), 0); CANDIDATES];
-    // Read every partner before comparing any, so that the reads overlap.
-    for swap in &mut swaps {
+    let later = line.number + 1 + cx.below(n - 1 - line.number);
+    // Every partner is read before any is compared, so that the reads overlap.
+    let swaps: [(i64, Swap); CANDIDATES] = std::array::from_fn(|_| {
         let at = cx.below(n);
         let partner = L::random_partner(later, at, n, cx);
-        let left = error + i64::from(grid.value(partner)) - i64::from(values[at]);
-        *swap = (at, partner, left.abs());
-    }
-    let best = swaps.into_iter().min_by_key(|&(_, _, left)| left);
-    let (at, partner, _) = best.expect("there are candidates");
-    (at, partner)
+        let swap = Swap { at, partner };
+        (line.error_after(grid, swap), swap)
+    });
+    let best = swaps.into_iter().min_by_key(|(error, _)| error.abs());
+    best.expect("there are candidates").1
 }

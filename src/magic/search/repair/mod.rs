@@ -12,12 +12,11 @@ use super::grid::{self, Grid};
 use crate::algorithm::{Algorithm, Params, Refusal, Stop, Try};
 use crate::magic::Magic;
 use diagonals::Order;
-use lines::{Columns, EveryValue, Look, Rows};
+use lines::{Columns, EveryValue, Line, Look, Rows};
 
 pub(super) struct Repair {
     grid: Grid,
-    /// The values of the row or column under repair.
-    line: Vec<u32>,
+    line: Line,
     order: Order,
 }
 
@@ -26,13 +25,14 @@ impl Algorithm for Repair {
 
     const NAME: &str = "magic-repair";
     const ABOUT: &str = "repairs the rows, then the columns, then each diagonal, by swaps";
-    /// A worker holds about 8n² bytes: 800 MB at the end of the range.
-    const SIZES: RangeInclusive<usize> = 1..=10_000;
+    /// A worker holds about 8n² bytes: 200 MB at the end of the range. Checking a solution, which no
+    /// signal interrupts, then takes about a quarter of a second.
+    const SIZES: RangeInclusive<usize> = 1..=5000;
 
     fn new(n: usize, _params: &Params) -> Self {
         Self {
             grid: Grid::new(n),
-            line: vec![0; n],
+            line: Line::new(n),
             order: Order::new(n),
         }
     }
