@@ -102,7 +102,7 @@ impl Param {
         self
     }
 
-    pub(crate) const fn required(mut self) -> Self {
+    pub(crate) const fn without_default(mut self) -> Self {
         self.default = Default::None;
         self
     }

@@ -1,11 +1,50 @@
 //! A trial's limits, and the record of how it went.
 
+use super::{Param, Params};
+
 /// Each limit is per trial. A solution found exactly at a limit counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Limits {
     pub(crate) max_tries: Option<u64>,
     pub(crate) max_steps: Option<u64>,
     pub(crate) max_seconds: Option<f64>,
+}
+
+impl Limits {
+    /// Limits are typed and swept like parameters.
+    pub(crate) const PARAMS: &[Param] = &[
+        Param::count("max_tries", 1, "the tries that a trial may make")
+            .within(1, Param::MAX_COUNT)
+            .without_default(),
+        Param::count(
+            "max_steps",
+            1,
+            "the steps that a trial may take, over all its tries",
+        )
+        .within(1, Param::MAX_COUNT)
+        .without_default(),
+        Param::real("max_seconds", 1.0, "the time that a trial may take")
+            .between(1e-6, 1e9)
+            .without_default(),
+    ];
+
+    pub(crate) fn of(given: &Params) -> Self {
+        let has = |key| given.get(key).is_some();
+        Self {
+            max_tries: has("max_tries").then(|| given.count("max_tries")),
+            max_steps: has("max_steps").then(|| given.count("max_steps")),
+            max_seconds: has("max_seconds").then(|| given.real("max_seconds")),
+        }
+    }
+
+    /// Each limit's key, and its value as in a label.
+    pub(crate) fn texts(&self) -> [(&'static str, Option<String>); 3] {
+        [
+            ("max_tries", self.max_tries.map(|x| x.to_string())),
+            ("max_steps", self.max_steps.map(|x| x.to_string())),
+            ("max_seconds", self.max_seconds.map(|x| x.to_string())),
+        ]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

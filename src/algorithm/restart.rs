@@ -20,7 +20,7 @@ impl Restart {
         ),
         Param::count("cutoff", 1, "the steps that the first try may take")
             .within(1, Param::MAX_COUNT)
-            .required()
+            .without_default()
             .only_with("restart", &["fixed", "luby", "geometric"]),
         Param::real(
             "growth",

@@ -1,1 +1,92 @@
 //! TOML or flags in, validated cases, enumerations and claims out.
+
+mod case;
+mod claim;
+mod document;
+mod file;
+mod given;
+mod plan;
+mod shard;
+mod sweep;
+#[cfg(test)]
+mod tests;
+pub(crate) mod typed;
+
+use std::collections::HashMap;
+
+pub(crate) use case::Case;
+pub(crate) use document::read_text;
+pub(crate) use given::Given;
+pub(crate) use plan::{CasePlan, Claim, Columns, EnumerationPlan, Plan};
+pub(crate) use shard::Shard;
+pub(crate) use sweep::Sweep;
+
+use crate::algorithm::Param;
+use crate::algorithm::enumeration::{Counter, Enumerable};
+use crate::catalog::Catalog;
+use crate::error::Result;
+use crate::simd::Isa;
+
+pub(crate) const MAX_CASES: usize = 100_000;
+pub(crate) const MAX_TRIALS: u64 = 1_000_000_000_000;
+pub(crate) const MAX_SEED: u64 = Param::MAX_COUNT;
+const DEFAULT_TRIALS: u64 = 1000;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Experiment {
+    pub(crate) seed: u64,
+    /// Each with its number of trials. No two have one label.
+    pub(crate) cases: Vec<(Case, u64)>,
+    pub(crate) enumerations: Vec<Enumeration>,
+    pub(crate) claims: Vec<Claim>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Enumeration {
+    pub(crate) enumerable: Enumerable,
+    pub(crate) n: usize,
+}
+
+impl Experiment {
+    /// The cases of one sweep, with the default seed and number of trials.
+    pub(crate) fn from_sweep(sweep: &Sweep, catalog: &Catalog) -> Result<Self> {
+        let cases = sweep.cases(catalog, MAX_CASES)?;
+        Ok(Self {
+            cases: collapse(cases.into_iter().map(|case| (case, DEFAULT_TRIALS))),
+            ..Self::default()
+        })
+    }
+
+    /// Applies `--seed` and `--trials`.
+    pub(crate) fn overridden(mut self, seed: Option<u64>, trials: Option<u64>) -> Self {
+        self.seed = seed.unwrap_or(self.seed);
+        for (_, own) in &mut self.cases {
+            *own = trials.unwrap_or(*own);
+        }
+        self
+    }
+}
+
+/// Duplicates become one case, in the place of the first, with the most trials of any.
+fn collapse(cases: impl IntoIterator<Item = (Case, u64)>) -> Vec<(Case, u64)> {
+    let mut places = HashMap::new();
+    let mut distinct: Vec<(Case, u64)> = Vec::new();
+    for (case, trials) in cases {
+        let place = *places.entry(case.label.clone()).or_insert(distinct.len());
+        match distinct.get_mut(place) {
+            Some((_, most)) => *most = trials.max(*most),
+            None => distinct.push((case, trials)),
+        }
+    }
+    distinct
+}
+
+impl Enumeration {
+    pub(crate) fn label(&self) -> String {
+        format!("{}+n={}", self.enumerable.problem, self.n)
+    }
+
+    pub(crate) fn counter(&self, isa: Isa) -> Box<dyn Counter> {
+        (self.enumerable.counter)(self.n, isa)
+    }
+}

@@ -1,0 +1,81 @@
+//! A case: an algorithm with its size, parameters and limits.
+
+use crate::algorithm::{Entry, Exact, Limits, Params, Restart};
+use crate::random::Key;
+use crate::stats::Basis;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    pub(crate) entry: Entry,
+    pub(crate) n: usize,
+    /// Every parameter that has an effect.
+    pub(crate) params: Params,
+    pub(crate) limits: Limits,
+    pub(crate) label: String,
+}
+
+impl Case {
+    pub(super) fn new(entry: Entry, n: usize, params: Params, limits: Limits) -> Self {
+        Self {
+            label: label(&entry, n, &params, &limits),
+            entry,
+            n,
+            params,
+            limits,
+        }
+    }
+
+    /// Limits are left out of the key, so that they only cut a trial short.
+    pub(crate) fn key(&self, seed: u64) -> Key {
+        let identity = label(&self.entry, self.n, &self.params, &Limits::default());
+        Key::new(seed, &identity)
+    }
+
+    pub(crate) fn restart(&self) -> Restart {
+        Restart::of(&self.params)
+    }
+
+    /// A restart policy changes what a try is, so the exact values hold only without one.
+    pub(crate) fn exact(&self) -> Option<Exact> {
+        let own_rule = self.restart() == Restart::Stuck;
+        own_rule.then(|| (self.entry.exact)(self.n, &self.params))?
+    }
+
+    pub(crate) fn basis(&self) -> Basis {
+        super::plan::CasePlan::new(self, 0).basis()
+    }
+
+    /// The mean tries of one trial, solved or not, where that is known.
+    pub(crate) fn expected_tries(&self) -> Option<f64> {
+        if self.limits.max_steps.is_some() || self.limits.max_seconds.is_some() {
+            return None;
+        }
+        let rate = self.exact()?.try_success_rate;
+        match self.limits.max_tries {
+            Some(limit) if rate == 0.0 => Some(limit as f64),
+            Some(limit) => Some(-(limit as f64 * (-rate).ln_1p()).exp_m1() / rate),
+            None => Some(1.0 / rate),
+        }
+    }
+}
+
+fn label(entry: &Entry, n: usize, params: &Params, limits: &Limits) -> String {
+    let mut settings: Vec<(&str, String)> = entry
+        .params()
+        .filter_map(|param| {
+            let value = params.get(param.name)?;
+            (Some(value) != param.default(n)).then(|| (param.name, value.to_string()))
+        })
+        .chain(
+            limits
+                .texts()
+                .into_iter()
+                .filter_map(|(key, text)| Some((key, text?))),
+        )
+        .collect();
+    settings.sort();
+    let start = format!("{}+n={n}", entry.name);
+    settings.iter().fold(start, |label, (key, value)| {
+        format!("{label}+{key}={value}")
+    })
+}

@@ -1,0 +1,157 @@
+//! An experiment as plain data: what run.json keeps, so that its readers need no catalog.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Case, Enumeration, Experiment, Shard};
+use crate::algorithm::{Exact, Limits, Value};
+use crate::simd::Isa;
+use crate::stats::{Basis, Reported};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub(crate) seed: u64,
+    pub(crate) shard: Shard,
+    pub(crate) columns: Columns,
+    pub(crate) cases: Vec<CasePlan>,
+    pub(crate) enumerations: Vec<EnumerationPlan>,
+    pub(crate) claims: Vec<Claim>,
+}
+
+/// The optional columns of the per-trial CSVs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Columns {
+    pub(crate) seconds: bool,
+    pub(crate) solution: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CasePlan {
+    #[serde(rename = "case")]
+    pub(crate) label: String,
+    pub(crate) algorithm: String,
+    pub(crate) revision: u32,
+    pub(crate) problem: String,
+    pub(crate) n: usize,
+    /// The trials last asked for, over all shards. The CSV may hold more, from an earlier run.
+    pub(crate) trials: u64,
+    pub(crate) takes_steps: bool,
+    pub(crate) limits: Limits,
+    /// Every parameter of the algorithm; `None` where it has no effect.
+    pub(crate) parameters: BTreeMap<String, Option<Setting>>,
+    pub(crate) exact: Option<Exact>,
+}
+
+/// A parameter's value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Setting {
+    Count(u64),
+    Real(f64),
+    Choice(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct EnumerationPlan {
+    #[serde(rename = "enumeration")]
+    pub(crate) label: String,
+    pub(crate) problem: String,
+    pub(crate) revision: u32,
+    pub(crate) n: usize,
+    pub(crate) first_cells: RangeInclusive<u32>,
+    /// Over all shards.
+    pub(crate) pieces: u64,
+}
+
+/// A figure that somebody reported.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    /// The label of one of the experiment's cases or enumerations.
+    pub(crate) case: String,
+    /// The name of a statistic, or `count`.
+    pub(crate) statistic: String,
+    pub(crate) reported: Reported,
+    pub(crate) source: String,
+}
+
+impl Plan {
+    pub(crate) fn new(experiment: &Experiment, shard: Shard, columns: Columns) -> Self {
+        let case = |(case, trials): &(Case, u64)| CasePlan::new(case, *trials);
+        Self {
+            seed: experiment.seed,
+            shard,
+            columns,
+            cases: experiment.cases.iter().map(case).collect(),
+            enumerations: experiment
+                .enumerations
+                .iter()
+                .map(EnumerationPlan::new)
+                .collect(),
+            claims: experiment.claims.clone(),
+        }
+    }
+}
+
+impl CasePlan {
+    pub(crate) fn new(case: &Case, trials: u64) -> Self {
+        let setting = |name| match case.params.get(name)? {
+            Value::Count(count) => Some(Setting::Count(count)),
+            Value::Real(real) => Some(Setting::Real(real)),
+            Value::Choice(word) => Some(Setting::Choice(word.to_owned())),
+        };
+        let parameters = case
+            .entry
+            .params()
+            .map(|p| (p.name.to_owned(), setting(p.name)));
+        Self {
+            label: case.label.clone(),
+            algorithm: case.entry.name.to_owned(),
+            revision: case.entry.revision,
+            problem: case.entry.problem.name.to_owned(),
+            n: case.n,
+            trials,
+            takes_steps: case.entry.takes_steps,
+            limits: case.limits,
+            parameters: parameters.collect(),
+            exact: case.exact(),
+        }
+    }
+
+    pub(crate) fn basis(&self) -> Basis {
+        let restart = self.parameters.get("restart").cloned().flatten();
+        let grows = |policy: Setting| matches!(&*policy.to_string(), "luby" | "geometric");
+        Basis {
+            tries_alike: !restart.is_some_and(grows),
+            takes_steps: self.takes_steps,
+            limits: self.limits,
+            exact: self.exact,
+        }
+    }
+}
+
+impl EnumerationPlan {
+    fn new(enumeration: &Enumeration) -> Self {
+        let counter = enumeration.counter(Isa::Portable);
+        Self {
+            label: enumeration.label(),
+            problem: enumeration.enumerable.problem.to_owned(),
+            revision: enumeration.enumerable.revision,
+            n: enumeration.n,
+            first_cells: counter.first_cells(),
+            pieces: counter.pieces(),
+        }
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count(count) => count.fmt(f),
+            Self::Real(real) => real.fmt(f),
+            Self::Choice(word) => word.fmt(f),
+        }
+    }
+}
