@@ -1,0 +1,149 @@
+//! Takes one case's rows in any order, and writes them in trial order.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use super::files::{self, Appender, JOURNAL};
+use super::journal::Journal;
+use super::row::Row;
+use super::{TrialFile, gaps};
+use crate::algorithm::Trial;
+use crate::error::Result;
+use crate::experiment::{CasePlan, Plan};
+use crate::stats::{Accumulator, Basis, Summary};
+
+/// Early rows wait in memory until a checkpoint, or until they take this many bytes.
+const MOST_WAITING: usize = 8 << 20;
+
+/// Consecutive rows, ready to be written.
+#[derive(Debug)]
+pub(super) struct Batch {
+    trials: Vec<Trial>,
+    text: Vec<u8>,
+}
+
+impl Batch {
+    pub(super) fn new(file: &TrialFile, first: u64, rows: &[Row]) -> Self {
+        Self {
+            trials: rows.iter().map(|row| row.trial).collect(),
+            text: file.layout.format(first, rows),
+        }
+    }
+}
+
+pub(super) struct CaseWriter {
+    reader: TrialFile,
+    basis: Basis,
+    csv: Appender,
+    /// The rows in the CSV, and those that this shard should have.
+    written: u64,
+    wanted: u64,
+    /// Of the rows in the CSV. It is emptied once `summary` is final.
+    accumulator: Accumulator,
+    summary: Option<Summary>,
+    /// Batches that came early, by their first index.
+    waiting: BTreeMap<u64, Batch>,
+    waiting_bytes: usize,
+    journal: Journal,
+}
+
+impl CaseWriter {
+    /// Reads and checks what earlier runs left. It writes nothing.
+    pub(super) fn open(dir: &Path, plan: &Plan, case: &CasePlan) -> Result<Self> {
+        let reader = TrialFile::new(dir, plan, case);
+        let mut accumulator = Accumulator::default();
+        let end = reader.read_all(|row| accumulator.push(&row.trial))?;
+        let journal = files::csv(dir, JOURNAL, &case.label);
+        Ok(Self {
+            basis: case.basis(),
+            csv: Appender::new(reader.path.clone(), end.offset),
+            written: end.rows,
+            wanted: plan.shard.share(case.trials),
+            accumulator,
+            summary: None,
+            waiting: BTreeMap::new(),
+            waiting_bytes: 0,
+            journal: Journal::open(journal, &reader.layout, end.rows)?,
+            reader,
+        })
+    }
+
+    /// Cuts off a torn line, writes a missing header, and takes in the journal's next rows.
+    pub(super) fn mend(&mut self) -> Result<()> {
+        let header = if self.csv.length == 0 {
+            self.reader.layout.header()
+        } else {
+            String::new()
+        };
+        self.csv.append(header.as_bytes())?;
+        self.catch_up()?;
+        self.csv.close();
+        self.journal.tidy()
+    }
+
+    pub(super) fn missing(&self) -> Vec<Range<u64>> {
+        gaps(self.journal.held(), self.written..self.wanted)
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.written >= self.wanted
+    }
+
+    pub(super) fn add(&mut self, first: u64, batch: Batch) -> Result<()> {
+        self.waiting_bytes += batch.text.len();
+        self.waiting.insert(first, batch);
+        self.catch_up()?;
+        if self.waiting_bytes > MOST_WAITING {
+            self.checkpoint()?;
+        }
+        Ok(())
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        loop {
+            let batch = if let Some(batch) = self.waiting.remove(&self.written) {
+                self.waiting_bytes -= batch.text.len();
+                batch
+            } else if let Some(rows) = self.journal.take(self.written, &self.reader.layout)? {
+                Batch::new(&self.reader, self.written, &rows)
+            } else {
+                break;
+            };
+            self.csv.append(&batch.text)?;
+            batch
+                .trials
+                .iter()
+                .for_each(|trial| self.accumulator.push(trial));
+            self.written += batch.trials.len() as u64;
+        }
+        // A sweep of many cases must not keep a file open, or a histogram, for each.
+        if self.is_complete() && self.summary.is_none() {
+            self.csv.close();
+            self.journal.tidy()?;
+            self.summary = Some(self.summary()?);
+            self.accumulator = Accumulator::default();
+        }
+        Ok(())
+    }
+
+    /// Moves the waiting rows to the journal, where a kill cannot reach them.
+    pub(super) fn checkpoint(&mut self) -> Result<()> {
+        while let Some((first, batch)) = self.waiting.pop_first() {
+            self.waiting_bytes -= batch.text.len();
+            self.journal
+                .add(first, batch.trials.len() as u64, &batch.text)?;
+        }
+        Ok(())
+    }
+
+    /// Of the rows before the first gap.
+    pub(super) fn summary(&self) -> Result<Summary> {
+        match &self.summary {
+            Some(summary) => Ok(summary.clone()),
+            None => self
+                .accumulator
+                .summary(&self.basis, &mut self.reader.first(self.written)),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Where a result folder keeps what, and the few ways in which its files are read and written.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{At, Error, Result};
+
+pub(super) const MANIFEST: &str = "run.json";
+pub(super) const SUMMARY: &str = "summary.csv";
+pub(super) const CLAIMS: &str = "claims.csv";
+pub(super) const TRIALS: &str = "trials";
+pub(super) const ENUMERATIONS: &str = "enumerations";
+pub(super) const JOURNAL: &str = "journal";
+
+/// The CSV of a case or an enumeration in one of the folders above.
+pub(super) fn csv(dir: &Path, folder: &str, label: &str) -> PathBuf {
+    dir.join(folder).join(format!("{label}.csv"))
+}
+
+pub(super) fn damaged(path: &Path, line: u64) -> Error {
+    Error::Input(format!(
+        "{}:{line}: this line is not as it was written; restore the file, or delete it to have its work done again",
+        path.display()
+    ))
+}
+
+fn make_parent(path: &Path) -> Result<()> {
+    let parent = path.parent().unwrap_or(path);
+    fs::create_dir_all(parent).at("create", parent)
+}
+
+/// Whoever reads `path` sees the old bytes or the new, even after a crash.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    make_parent(path)?;
+    let draft = path.with_file_name(".lasvegas.draft");
+    let written = File::create(&draft)
+        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
+        .and_then(|()| fs::rename(&draft, path));
+    if written.is_err() {
+        // The failure that matters is the first.
+        let _ = fs::remove_file(&draft);
+    }
+    written.at("write", path)
+}
+
+/// Removes a file if it is there.
+pub(super) fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error).at("remove", path),
+        _ => Ok(()),
+    }
+}
+
+/// A file that grows by whole lines. It is opened at the first write.
+#[derive(Debug)]
+pub(super) struct Appender {
+    pub(super) path: PathBuf,
+    /// The bytes known to be whole. What lies past them is torn, and goes at the next write.
+    pub(super) length: u64,
+    file: Option<File>,
+}
+
+impl Appender {
+    pub(super) fn new(path: PathBuf, length: u64) -> Self {
+        Self {
+            path,
+            length,
+            file: None,
+        }
+    }
+
+    pub(super) fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        let mut file = match self.file.take() {
+            Some(file) => file,
+            None => self.open()?,
+        };
+        // After a failure the file stays closed, so that the next write mends it first.
+        file.write_all(bytes).at("write", &self.path)?;
+        self.length += bytes.len() as u64;
+        self.file = Some(file);
+        Ok(())
+    }
+
+    fn open(&self) -> Result<File> {
+        make_parent(&self.path)?;
+        let open = || {
+            let mut file = File::options()
+                .create(true)
+                .write(true)
+                .truncate(false)
+                .open(&self.path)?;
+            if file.metadata()?.len() != self.length {
+                file.set_len(self.length)?;
+            }
+            file.seek(SeekFrom::Start(self.length))?;
+            Ok(file)
+        };
+        open().at("write", &self.path)
+    }
+
+    pub(super) fn close(&mut self) {
+        self.file = None;
+    }
+
+    pub(super) fn remove(&mut self) -> Result<()> {
+        self.close();
+        self.length = 0;
+        remove(&self.path)
+    }
+}
+
+/// The whole lines of a file. A last line with no newline is torn, and is not among them.
+/// A missing file has no lines.
+pub(super) struct Lines<'a> {
+    path: &'a Path,
+    reader: Option<BufReader<File>>,
+    longest: u64,
+    line: Vec<u8>,
+    /// The end of the last line returned.
+    pub(super) offset: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn open(path: &'a Path, offset: u64, longest: u64) -> Result<Self> {
+        let reader = match File::open(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            file => {
+                let mut file = file.at("read", path)?;
+                file.seek(SeekFrom::Start(offset)).at("read", path)?;
+                Some(BufReader::with_capacity(1 << 16, file))
+            }
+        };
+        Ok(Self {
+            path,
+            reader,
+            longest,
+            line: Vec::new(),
+            offset,
+        })
+    }
+
+    /// The next line, without its newline. One that is too long comes back empty.
+    pub(super) fn next(&mut self) -> Result<Option<&[u8]>> {
+        let Some(reader) = &mut self.reader else {
+            return Ok(None);
+        };
+        self.line.clear();
+        let read = reader
+            .take(self.longest)
+            .read_until(b'\n', &mut self.line)
+            .at("read", self.path)?;
+        if self.line.pop() == Some(b'\n') {
+            self.offset += read as u64;
+            return Ok(Some(&self.line));
+        }
+        // A power cut can leave any amount of rubbish at the end, but never a line after it.
+        loop {
+            let rest = reader.fill_buf().at("read", self.path)?;
+            match rest.len() {
+                0 => return Ok(None),
+                _ if rest.contains(&b'\n') => return Ok(Some(&[])),
+                length => reader.consume(length),
+            }
+        }
+    }
+}

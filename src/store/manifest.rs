@@ -1,0 +1,152 @@
+//! run.json: what a folder holds, and how it came to.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{self, CLAIMS, ENUMERATIONS, JOURNAL, MANIFEST, SUMMARY, TRIALS};
+use crate::error::{At, Error, Result};
+use crate::experiment::typed::quoted;
+use crate::experiment::{MAX_SEED, MAX_TRIALS, Plan};
+
+/// Raised only together with a migration from every earlier format.
+const FORMAT: u64 = 1;
+const LARGEST_FILE: u64 = 1 << 29;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    format: u64,
+    /// Of the program that last wrote it.
+    version: String,
+    #[serde(rename = "experiment")]
+    pub(crate) plan: Plan,
+    pub(crate) sittings: Vec<Sitting>,
+}
+
+/// One process's work on a folder.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sitting {
+    pub(crate) version: String,
+    pub(crate) machine: String,
+    pub(crate) kernel: String,
+    pub(crate) threads: usize,
+    /// `None` if it is still running or was killed.
+    pub(crate) wall_seconds: Option<f64>,
+}
+
+impl Manifest {
+    pub(super) fn new(plan: Plan, sittings: Vec<Sitting>) -> Self {
+        Self {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            plan,
+            sittings,
+        }
+    }
+
+    /// `None` if the folder has no run.json.
+    pub(crate) fn find(dir: &Path) -> Result<Option<Self>> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u64,
+        }
+
+        let path = dir.join(MANIFEST);
+        let mut bytes = Vec::new();
+        match File::open(&path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes)) {
+            Err(e)
+                if matches!(
+                    e.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                return Ok(None);
+            }
+            read => read.at("read", &path)?,
+        };
+        let damaged = |why: String| {
+            Error::Input(format!(
+                "{} is damaged, or is another program's ({why}); restore it, or use another folder",
+                path.display()
+            ))
+        };
+        let unreadable = |error: serde_json::Error| damaged(error.to_string());
+        let Versioned { format } = serde_json::from_slice(&bytes).map_err(unreadable)?;
+        if format > FORMAT {
+            return Err(Error::Input(format!(
+                "{} has format {format}, and this version of lasvegas knows formats up to {FORMAT}; upgrade it, or use another folder",
+                dir.display()
+            )));
+        }
+        let manifest: Self = serde_json::from_slice(&bytes).map_err(unreadable)?;
+        manifest.check().map_err(damaged)?;
+        Ok(Some(manifest))
+    }
+
+    pub(crate) fn read(dir: &Path) -> Result<Self> {
+        Self::find(dir)?.ok_or_else(|| {
+            Error::Input(format!(
+                "{} is not a result folder: it has no {MANIFEST}; name the --out of a run",
+                dir.display()
+            ))
+        })
+    }
+
+    pub(super) fn write(&self, dir: &Path) -> Result<()> {
+        let text = serde_json::to_string_pretty(self).expect("a manifest is plain data");
+        files::replace(&dir.join(MANIFEST), (text + "\n").as_bytes())
+    }
+
+    /// Labels become file names and numbers become sizes, so neither is taken on trust.
+    fn check(&self) -> Result<(), String> {
+        let plan = &self.plan;
+        let is_label = |text: &str| {
+            text.starts_with(|c: char| c.is_ascii_alphanumeric())
+                && text
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "+-=_.".contains(c))
+        };
+        let mut labels = HashSet::new();
+        let cases = plan.cases.iter().map(|case| {
+            let exact = case.exact.map_or(0.0, |exact| exact.try_success_rate);
+            let is_sound = is_label(&case.algorithm)
+                && case.trials <= MAX_TRIALS
+                && case.limits.max_tries != Some(0)
+                && (0.0..=1.0).contains(&exact);
+            (&case.label, is_sound)
+        });
+        let enumerations = plan.enumerations.iter().map(|enumeration| {
+            let is_sound =
+                *enumeration.first_cells.end() <= 1000 && enumeration.pieces <= MAX_TRIALS;
+            (&enumeration.label, is_sound)
+        });
+        for (label, is_sound) in cases.chain(enumerations) {
+            if !(is_sound && is_label(label) && labels.insert(label)) {
+                return Err(format!("{} is not as it was written", quoted(label)));
+            }
+        }
+        if self.format == 0 || plan.seed > MAX_SEED {
+            return Err("its format or seed is out of range".to_owned());
+        }
+        Ok(())
+    }
+}
+
+/// Every file that a folder with this plan may hold, but for run.json.
+pub(super) fn files_of(dir: &Path, plan: &Plan) -> Vec<PathBuf> {
+    let cases = plan.cases.iter().map(|case| (TRIALS, &case.label));
+    let enumerations = plan.enumerations.iter().map(|e| (ENUMERATIONS, &e.label));
+    let data = cases.chain(enumerations).flat_map(|(folder, label)| {
+        [
+            files::csv(dir, JOURNAL, label),
+            files::csv(dir, folder, label),
+        ]
+    });
+    [dir.join(SUMMARY), dir.join(CLAIMS)]
+        .into_iter()
+        .chain(data)
+        .collect()
+}

@@ -1,0 +1,174 @@
+//! One line of a per-trial CSV. No field ever needs quoting, and the reader accepts only what the
+//! writer could have written: anything else in a result folder is damage.
+
+use std::time::Duration;
+
+use crate::algorithm::{Outcome, Trial};
+use crate::experiment::{CasePlan, Columns, Plan, Shard};
+
+const HEADER: &str = "case,algorithm,n,seed,trial,outcome,tries,restarts,steps,last_try_steps";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Row {
+    pub(crate) trial: Trial,
+    /// Zero unless trials are timed.
+    pub(crate) time: Duration,
+    /// Empty unless the trial is solved and solutions are kept.
+    pub(crate) solution: Vec<u32>,
+}
+
+/// The form of one case's lines.
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    /// The fields that every line shares, with the comma after them.
+    prefix: String,
+    columns: Columns,
+    shard: Shard,
+}
+
+impl Layout {
+    pub(super) fn new(plan: &Plan, case: &CasePlan) -> Self {
+        Self {
+            prefix: format!(
+                "{},{},{},{},",
+                case.label, case.algorithm, case.n, plan.seed
+            ),
+            columns: plan.columns,
+            shard: plan.shard,
+        }
+    }
+
+    pub(super) fn header(&self) -> String {
+        let seconds = if self.columns.seconds { ",seconds" } else { "" };
+        let solution = if self.columns.solution {
+            ",solution"
+        } else {
+            ""
+        };
+        format!("{HEADER}{seconds}{solution}\n")
+    }
+
+    /// A bound on the bytes of a line, so that a damaged file cannot fill the memory.
+    pub(super) fn longest_line(&self) -> u64 {
+        if self.columns.solution {
+            2 << 30
+        } else {
+            1 << 10
+        }
+    }
+
+    /// The lines of consecutive rows, the first of which has this index in the shard.
+    pub(super) fn format(&self, first: u64, rows: &[Row]) -> Vec<u8> {
+        let mut text = Vec::with_capacity(rows.len() * (self.prefix.len() + 48));
+        let mut digits = itoa::Buffer::new();
+        let mut push = |text: &mut Vec<u8>, number: u64, end: u8| {
+            // Most counts have a digit or two, which a call to copy them would dwarf.
+            match number as u8 {
+                one if number < 10 => text.extend_from_slice(&[b'0' + one, end]),
+                two if number < 100 => {
+                    text.extend_from_slice(&[b'0' + two / 10, b'0' + two % 10, end])
+                }
+                _ => {
+                    text.extend_from_slice(digits.format(number).as_bytes());
+                    text.push(end);
+                }
+            }
+        };
+        for (
+            index,
+            Row {
+                trial,
+                time,
+                solution,
+            },
+        ) in (first..).zip(rows)
+        {
+            text.extend_from_slice(self.prefix.as_bytes());
+            push(&mut text, self.shard.number(index), b',');
+            text.extend_from_slice(trial.outcome.name().as_bytes());
+            text.push(b',');
+            for count in [
+                trial.tries,
+                trial.restarts(),
+                trial.steps,
+                trial.last_try_steps,
+            ] {
+                push(&mut text, count, b',');
+            }
+            if self.columns.seconds {
+                text.extend(format!("{}.{:09},", time.as_secs(), time.subsec_nanos()).bytes());
+            }
+            if self.columns.solution {
+                solution
+                    .iter()
+                    .for_each(|&cell| push(&mut text, cell.into(), b' '));
+                if solution.is_empty() {
+                    text.push(b' ');
+                }
+            }
+            text.pop();
+            text.push(b'\n');
+        }
+        text
+    }
+
+    /// The index in the shard and the row of a line, given without its newline.
+    pub(super) fn parse(&self, line: &[u8]) -> Option<(u64, Row)> {
+        let mut fields = line
+            .strip_prefix(self.prefix.as_bytes())?
+            .split(|&byte| byte == b',');
+        let index = self.shard.index_of(whole(fields.next()?)?)?;
+        let name = fields.next()?;
+        let outcome = Outcome::ALL
+            .into_iter()
+            .find(|o| o.name().as_bytes() == name)?;
+        let mut count = || whole(fields.next()?);
+        let (tries, restarts, steps, last_try_steps) = (count()?, count()?, count()?, count()?);
+        let mut row = Row {
+            trial: Trial {
+                outcome,
+                tries,
+                steps,
+                last_try_steps,
+            },
+            time: Duration::ZERO,
+            solution: Vec::new(),
+        };
+        if self.columns.seconds {
+            let field = fields.next()?;
+            let (seconds, nanos) = field.split_at(field.len().checked_sub(10)?);
+            row.time = Duration::new(whole(seconds)?, digits(nanos.strip_prefix(b".")?)? as u32);
+        }
+        if self.columns.solution {
+            let field = fields.next()?;
+            if !field.is_empty() {
+                let cells = field.split(|&byte| byte == b' ');
+                row.solution = cells
+                    .map(|cell| whole(cell)?.try_into().ok())
+                    .collect::<Option<_>>()?;
+            }
+        }
+        let is_sound = restarts + 1 == tries && last_try_steps <= steps && fields.next().is_none();
+        is_sound.then_some((index, row))
+    }
+}
+
+/// A number as the writer writes it: no sign, and no 0 in front.
+pub(super) fn whole(field: &[u8]) -> Option<u64> {
+    if let [b'0', _, ..] = field {
+        None
+    } else {
+        digits(field)
+    }
+}
+
+fn digits(field: &[u8]) -> Option<u64> {
+    // 18 digits cannot overflow, and no count reaches 19.
+    if !(1..=18).contains(&field.len()) {
+        return None;
+    }
+    field.iter().try_fold(0, |number, byte| {
+        byte.is_ascii_digit()
+            .then(|| number * 10 + u64::from(byte - b'0'))
+    })
+}

@@ -1,0 +1,96 @@
+//! Reads a case's CSV in a result folder.
+
+use std::path::{Path, PathBuf};
+
+use super::files::{self, Lines, TRIALS, damaged};
+use super::row::{Layout, Row};
+use crate::algorithm::Trial;
+use crate::error::Result;
+use crate::experiment::{CasePlan, Plan};
+use crate::stats::Source;
+
+/// The rows before a case's first gap, in trial order.
+#[derive(Clone, Debug)]
+pub(crate) struct TrialFile {
+    pub(super) path: PathBuf,
+    pub(super) layout: Layout,
+}
+
+/// A place between two lines.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Position {
+    pub(super) rows: u64,
+    pub(super) offset: u64,
+}
+
+impl TrialFile {
+    pub(crate) fn new(dir: &Path, plan: &Plan, case: &CasePlan) -> Self {
+        Self {
+            path: files::csv(dir, TRIALS, &case.label),
+            layout: Layout::new(plan, case),
+        }
+    }
+
+    /// Visits the rows after `from` until the file ends or `enough` holds.
+    pub(super) fn read(
+        &self,
+        from: Position,
+        enough: impl Fn(Position) -> bool,
+        mut visit: impl FnMut(Row),
+    ) -> Result<Position> {
+        let mut lines = Lines::open(&self.path, from.offset, self.layout.longest_line())?;
+        if from.offset == 0
+            && lines
+                .next()?
+                .is_some_and(|line| line != self.layout.header().trim_end().as_bytes())
+        {
+            return Err(damaged(&self.path, 1));
+        }
+        let mut at = Position {
+            offset: lines.offset,
+            ..from
+        };
+        while !enough(at)
+            && let Some(line) = lines.next()?
+        {
+            match self.layout.parse(line) {
+                Some((index, row)) if index == at.rows => visit(row),
+                _ => return Err(damaged(&self.path, at.rows + 2)),
+            }
+            at = Position {
+                rows: at.rows + 1,
+                offset: lines.offset,
+            };
+        }
+        Ok(at)
+    }
+
+    pub(super) fn read_all(&self, visit: impl FnMut(Row)) -> Result<Position> {
+        self.read(Position::default(), |_| false, visit)
+    }
+
+    /// The first `rows` rows: the same on every pass, even while a run adds more.
+    pub(crate) fn first(&self, rows: u64) -> impl Source {
+        First(self, rows)
+    }
+}
+
+impl Source for TrialFile {
+    fn pass(&mut self, visit: &mut dyn FnMut(&Trial)) -> Result<()> {
+        self.first(u64::MAX).pass(visit)
+    }
+}
+
+struct First<'a>(&'a TrialFile, u64);
+
+impl Source for First<'_> {
+    fn pass(&mut self, visit: &mut dyn FnMut(&Trial)) -> Result<()> {
+        let Self(file, rows) = *self;
+        file.read(
+            Position::default(),
+            |at| at.rows == rows,
+            |row| visit(&row.trial),
+        )?;
+        Ok(())
+    }
+}
