@@ -1,3 +1,87 @@
-//! A queue of numbered work units on rayon.
+//! Spreads trials and enumerations over threads, through one queue of numbered units of work.
+//! It knows no puzzle, and nothing that it decides can change a result.
 
+mod cancel;
 pub(crate) mod listing;
+mod long_trial;
+mod pace;
+mod pool;
+mod queue;
+#[cfg(test)]
+mod tests;
+mod trial;
+mod work;
+mod worker;
+
+use std::sync::Mutex;
+
+pub(crate) use cancel::Cancel;
+pub(crate) use pace::Progress;
+pub(crate) use trial::{observed, rate};
+pub(crate) use work::{Done, Job, Sink, Task, Work};
+
+use crate::algorithm::Kernel;
+use crate::algorithm::enumeration::Counter;
+use crate::error::{Error, Result};
+use crate::store::{Row, add_counts, locked};
+
+pub(crate) const MAX_THREADS: u64 = 4096;
+
+/// How work is to be run. See [`Runner::run`].
+#[derive(Clone, Debug)]
+pub(crate) struct Runner {
+    pub(crate) threads: usize,
+    pub(crate) kernel: Kernel,
+    pub(crate) cancel: Cancel,
+}
+
+impl Runner {
+    /// The rows of work that has one case and is small enough to keep in memory, in trial order.
+    pub(crate) fn collect(
+        &self,
+        work: &Work<'_>,
+        on_progress: &mut dyn FnMut(&Progress<'_>),
+    ) -> Result<Vec<Row>> {
+        let batches = Mutex::new(Vec::new());
+        let sink = |done: Done<'_>| {
+            if let Done::Trials { first, rows } = done {
+                locked(&batches).push((first, rows.to_vec()));
+            }
+        };
+        self.run(work, &sink, on_progress)?;
+        let mut batches = std::mem::take(&mut *locked(&batches));
+        batches.sort_unstable_by_key(|batch| batch.0);
+        Ok(batches.into_iter().flat_map(|batch| batch.1).collect())
+    }
+
+    /// The counts by first cell over all of a counter's pieces.
+    pub(crate) fn count(
+        &self,
+        label: &str,
+        counter: &dyn Counter,
+        on_progress: &mut dyn FnMut(&Progress<'_>),
+    ) -> Result<Vec<u64>> {
+        let sums = Mutex::new(vec![0; counter.first_cells().count()]);
+        let sink = |done: Done<'_>| {
+            if let Done::Counts { counts, .. } = done {
+                add_counts(&mut locked(&sums), counts);
+            }
+        };
+        let work = Work::single(0, Task::Count { label, counter }, 0..counter.pieces());
+        self.run(&work, &sink, on_progress)?;
+        Ok(locked(&sums).clone())
+    }
+}
+
+pub(crate) fn default_threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|error| {
+        Error::Input(format!(
+            "cannot start {threads} threads: {error}; lower --threads"
+        ))
+    })
+}

@@ -1,0 +1,124 @@
+//! A trial that is made a span at a time, so that idle workers can take its later tries.
+//! Spans are added up in try order, so the first success in that order wins, as on one thread.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use super::trial;
+use crate::algorithm::{End, Tally};
+use crate::experiment::Case;
+use crate::store::Row;
+
+/// Some tries of a long trial, for one worker.
+#[derive(Debug)]
+pub(super) struct Share {
+    pub(super) job: usize,
+    pub(super) index: u64,
+    pub(super) tries: Range<u64>,
+    /// What was left when it was handed out. Spans before it may yet use some of these.
+    pub(super) max_steps: u64,
+    pub(super) deadline: Option<Instant>,
+    pub(super) abandoned: Arc<AtomicBool>,
+}
+
+pub(super) struct LongTrial<'a> {
+    case: &'a Case,
+    pub(super) job: usize,
+    index: u64,
+    started: Instant,
+    /// Of all the tries before the first that is not yet reported.
+    done: Tally,
+    /// Spans that were reported early, by first try.
+    early: BTreeMap<u64, (Tally, Vec<u32>)>,
+    /// The tries still worth handing out.
+    open: Range<u64>,
+    pub(super) workers: usize,
+    may_share: bool,
+    /// Shared with every span handed out. It is also their ticket: spans with another are stale.
+    abandoned: Arc<AtomicBool>,
+}
+
+impl<'a> LongTrial<'a> {
+    pub(super) fn new(case: &'a Case, job: usize, index: u64, may_share: bool) -> Self {
+        Self {
+            case,
+            job,
+            index,
+            started: Instant::now(),
+            done: Tally::default(),
+            early: BTreeMap::new(),
+            open: trial::all_tries(case),
+            workers: 0,
+            may_share,
+            abandoned: Arc::default(),
+        }
+    }
+
+    /// Help waits for a failed try: where the first succeeds, more would only take memory.
+    pub(super) fn wants_worker(&self) -> bool {
+        !self.open.is_empty() && (self.workers == 0 || self.may_share && self.done.tries > 0)
+    }
+
+    /// Spans end at multiples of `length`, a power of two, so that they hold whole blocks.
+    pub(super) fn share(&mut self, length: u64) -> Share {
+        let start = self.open.start;
+        self.open.start = ((start / length + 1) * length).min(self.open.end);
+        self.workers += 1;
+        Share {
+            job: self.job,
+            index: self.index,
+            tries: start..self.open.start,
+            max_steps: self.max_steps() - self.done.steps,
+            deadline: trial::deadline(self.case, self.started),
+            abandoned: Arc::clone(&self.abandoned),
+        }
+    }
+
+    fn max_steps(&self) -> u64 {
+        self.case.limits.max_steps.unwrap_or(u64::MAX)
+    }
+
+    pub(super) fn owns(&self, share: &Share) -> bool {
+        Arc::ptr_eq(&self.abandoned, &share.abandoned)
+    }
+
+    /// Takes a span's result, and returns the trial's row once that is settled.
+    pub(super) fn report(
+        &mut self,
+        share: &Share,
+        tally: Tally,
+        solution: Vec<u32>,
+    ) -> Option<Row> {
+        self.workers -= 1;
+        if tally.end != End::Failed {
+            self.open.end = self.open.start;
+        }
+        self.early.insert(share.tries.start, (tally, solution));
+        while let Some((tally, solution)) = self.early.remove(&self.done.tries) {
+            if tally.steps > self.max_steps() - self.done.steps {
+                self.redo_the_rest_alone();
+                return None;
+            }
+            self.done = self.done.then(tally);
+            if tally.end != End::Failed || self.done.tries == trial::all_tries(self.case).end {
+                self.abandoned.store(true, Ordering::Relaxed);
+                return Some(trial::row(self.done, self.started.elapsed(), solution));
+            }
+        }
+        None
+    }
+
+    /// `max_steps` falls inside a span that was allowed more steps than were really left.
+    fn redo_the_rest_alone(&mut self) {
+        self.abandoned.store(true, Ordering::Relaxed);
+        *self = Self {
+            started: self.started,
+            done: self.done,
+            open: self.done.tries..trial::all_tries(self.case).end,
+            ..Self::new(self.case, self.job, self.index, false)
+        };
+    }
+}

@@ -1,0 +1,94 @@
+//! How fast a job has gone so far: that sizes its units of work, and says how long it has left.
+
+use std::time::Duration;
+
+/// Long enough to hide the queue's lock and a write, and short enough to keep workers level.
+const UNIT_SECONDS: f64 = 0.004;
+/// This bounds a worker's memory.
+const LARGEST_BATCH: u64 = 1 << 14;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pace {
+    /// Trials or pieces.
+    pub(super) done: u64,
+    pub(super) left: u64,
+    pub(super) tries: u64,
+    /// Summed over the workers.
+    pub(super) seconds: f64,
+    /// The mean tries of a trial, where that is known.
+    pub(super) expected_tries: Option<f64>,
+}
+
+impl Pace {
+    pub(super) fn record(&mut self, done: u64, tries: u64, time: Duration) {
+        self.done += done;
+        self.left -= done;
+        self.tries += tries;
+        self.seconds += time.as_secs_f64();
+    }
+
+    /// How many of `amount` fill a unit. A few quick ones are not trusted to speak for many.
+    fn per_unit(&self, amount: u64) -> u64 {
+        let fit = amount as f64 * UNIT_SECONDS / self.seconds;
+        (fit as u64).min(amount.saturating_mul(2)).max(1)
+    }
+
+    /// Trials or pieces in a unit.
+    pub(super) fn batch(&self) -> u64 {
+        self.per_unit(self.done).min(LARGEST_BATCH)
+    }
+
+    /// Tries in a unit: a power of two.
+    pub(super) fn span(&self) -> u64 {
+        1 << self.per_unit(self.tries).ilog2()
+    }
+
+    /// One worker's time for what is left, if anything is known of it yet.
+    pub(super) fn seconds_left(&self) -> Option<f64> {
+        let each = match self.expected_tries {
+            _ if self.left == 0 => 0.0,
+            // A trial in progress has as long to go as a new one, since tries have no memory.
+            Some(tries) if self.tries > 0 => tries * self.seconds / self.tries as f64,
+            _ if self.done > 0 => self.seconds / self.done as f64,
+            _ => return None,
+        };
+        Some(each * self.left as f64)
+    }
+}
+
+/// The state of a run, for a progress bar.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Progress<'a> {
+    /// Of the first job with work left.
+    pub(crate) label: &'a str,
+    /// Trials and pieces.
+    pub(crate) done: u64,
+    pub(crate) total: u64,
+    pub(crate) tries: u64,
+    pub(crate) seconds_left: Option<f64>,
+}
+
+impl<'a> Progress<'a> {
+    /// A job of which nothing is known yet is taken to be as long as the others are on average.
+    pub(super) fn new(jobs: impl Iterator<Item = (&'a str, Pace)>, threads: usize) -> Self {
+        let mut progress = Self::default();
+        let (mut known, mut unknown, mut spent, mut left) = (0.0, 0.0, 0.0, 0.0);
+        for (label, pace) in jobs.filter(|(_, pace)| pace.done + pace.left > 0) {
+            if progress.label.is_empty() && pace.left > 0 {
+                progress.label = label;
+            }
+            progress.done += pace.done;
+            progress.total += pace.done + pace.left;
+            progress.tries += pace.tries;
+            match pace.seconds_left() {
+                Some(seconds) => {
+                    (known, spent, left) = (known + 1.0, spent + pace.seconds, left + seconds)
+                }
+                None => unknown += 1.0,
+            }
+        }
+        let all_left = left + unknown * (spent + left) / known;
+        progress.seconds_left = Some(all_left / threads as f64).filter(|s| s.is_finite());
+        progress
+    }
+}

@@ -1,0 +1,149 @@
+//! Decides who does what next. It holds no lock and starts no thread.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::time::Duration;
+
+use super::long_trial::{LongTrial, Share};
+use super::pace::{Pace, Progress};
+use super::{Task, Work};
+use crate::algorithm::Tally;
+use crate::store::Row;
+
+/// A few milliseconds of work.
+#[derive(Debug)]
+pub(super) enum Unit {
+    /// Whole trials, or pieces, by index.
+    Batch {
+        job: usize,
+        indices: Range<u64>,
+    },
+    Tries(Share),
+}
+
+pub(super) struct Queue<'a> {
+    work: &'a Work<'a>,
+    /// The end of each range that nobody has started, by job and first index.
+    unstarted: BTreeMap<(usize, u64), u64>,
+    /// Oldest first. There are never many more than there are workers.
+    long_trials: Vec<LongTrial<'a>>,
+    paces: Vec<Pace>,
+    left: u64,
+}
+
+impl<'a> Queue<'a> {
+    pub(super) fn new(work: &'a Work<'a>) -> Self {
+        let mut queue = Self {
+            work,
+            unstarted: BTreeMap::new(),
+            long_trials: Vec::new(),
+            paces: Vec::new(),
+            left: 0,
+        };
+        for (at, job) in work.jobs.iter().enumerate() {
+            let left = job.todo.iter().map(|range| range.end - range.start).sum();
+            let expected_tries = match job.task {
+                Task::Trials(case) if left > 0 => case.expected_tries(),
+                _ => None,
+            };
+            queue.paces.push(Pace {
+                left,
+                expected_tries,
+                ..Pace::default()
+            });
+            queue.left += left;
+            job.todo
+                .iter()
+                .for_each(|range| queue.put(at, range.clone()));
+        }
+        queue
+    }
+
+    fn put(&mut self, job: usize, indices: Range<u64>) {
+        if !indices.is_empty() {
+            self.unstarted.insert((job, indices.start), indices.end);
+        }
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.left == 0
+    }
+
+    /// First a long trial that nobody is on, then new work, and only then help with a long trial,
+    /// since tries past its first success are wasted.
+    pub(super) fn take(&mut self) -> Option<Unit> {
+        let wanting = self
+            .long_trials
+            .iter_mut()
+            .filter(|long| long.wants_worker());
+        if let Some(long) = wanting.min_by_key(|long| long.workers)
+            && (long.workers == 0 || self.unstarted.is_empty())
+        {
+            return Some(Unit::Tries(long.share(self.paces[long.job].span())));
+        }
+        let ((job, start), end) = self.unstarted.pop_first()?;
+        let length = self.paces[job].batch();
+        let indices = start..end.min(start + length);
+        self.put(job, indices.end..end);
+        if length == 1 && self.begin_long_trial(job, start) {
+            return self.take();
+        }
+        Some(Unit::Batch { job, indices })
+    }
+
+    /// False if the job has no trials.
+    fn begin_long_trial(&mut self, job: usize, index: u64) -> bool {
+        let Task::Trials(case) = self.work.jobs[job].task else {
+            return false;
+        };
+        // Under a clock, help would favour the trials that happen to get it.
+        let pace = self.paces[job];
+        let is_clocked = case.limits.max_seconds.is_some() && pace.done + pace.left > 1;
+        let may_share = !self.work.columns.seconds && !is_clocked;
+        self.long_trials
+            .push(LongTrial::new(case, job, index, may_share));
+        true
+    }
+
+    /// Takes back the part of a batch that its worker gave up. The first of those was the slow one.
+    pub(super) fn batch_done(
+        &mut self,
+        job: usize,
+        indices: Range<u64>,
+        done: u64,
+        tries: u64,
+        time: Duration,
+    ) {
+        self.paces[job].record(done, tries, time);
+        self.left -= done;
+        let mut rest = indices.start + done..indices.end;
+        if !rest.is_empty() && self.begin_long_trial(job, rest.start) {
+            rest.start += 1;
+        }
+        self.put(job, rest);
+    }
+
+    /// Returns the trial's row, if this span settles it.
+    pub(super) fn tries_done(
+        &mut self,
+        share: &Share,
+        tally: Tally,
+        solution: Vec<u32>,
+        time: Duration,
+    ) -> Option<Row> {
+        let at = self.long_trials.iter().position(|long| long.owns(share))?;
+        let row = self.long_trials[at].report(share, tally, solution);
+        let done = u64::from(row.is_some());
+        self.paces[share.job].record(done, tally.tries, time);
+        self.left -= done;
+        if row.is_some() {
+            self.long_trials.remove(at);
+        }
+        row
+    }
+
+    pub(super) fn progress(&self, threads: usize) -> Progress<'a> {
+        let labels = self.work.jobs.iter().map(|job| job.task.label());
+        Progress::new(labels.zip(self.paces.iter().copied()), threads)
+    }
+}

@@ -1,0 +1,113 @@
+//! From a case to spans, and from their tally to a trial's record.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::Cancel;
+use crate::algorithm::{End, Event, Kernel, Outcome, Search, Span, Tally, Trial, Watch};
+use crate::error::{Error, Result};
+use crate::experiment::Case;
+use crate::random::Key;
+use crate::store::Row;
+
+/// The try numbers that a trial may use. No machine makes 10¹⁸ tries, so that is no limit.
+pub(super) fn all_tries(case: &Case) -> Range<u64> {
+    0..case
+        .limits
+        .max_tries
+        .unwrap_or(1_000_000_000_000_000_000 - 1)
+}
+
+pub(super) fn deadline(case: &Case, start: Instant) -> Option<Instant> {
+    let seconds = case.limits.max_seconds?;
+    Some(start + Duration::from_secs_f64(seconds))
+}
+
+/// The whole trial that has this key.
+pub(super) fn whole<'a>(case: &Case, key: Key, watch: &'a Watch<'a>) -> Span<'a> {
+    Span {
+        max_steps: case.limits.max_steps.unwrap_or(u64::MAX),
+        restart: case.restart(),
+        ..Span::new(key, all_tries(case), watch)
+    }
+}
+
+/// Runs a span, and returns its solution, checked, if it has one and `keep` is set.
+#[inline]
+pub(super) fn run(
+    case: &Case,
+    search: &mut dyn Search,
+    span: &Span<'_>,
+    keep: bool,
+) -> Result<(Tally, Vec<u32>)> {
+    let (mut verdict, mut solution) = (Ok(()), Vec::new());
+    let tally = search.run(span, &mut |cells| {
+        verdict = (case.entry.problem.check)(case.n, cells);
+        if keep {
+            solution = cells.to_vec();
+        }
+    });
+    match verdict {
+        Ok(()) => Ok((tally, solution)),
+        Err(why) => Err(Error::Fault(format!(
+            "{} gave a wrong solution: {why}; this is a bug in the algorithm, so tell its author",
+            case.label
+        ))),
+    }
+}
+
+/// The record of a trial that came to its own end, or ran out of time.
+#[inline]
+pub(super) fn row(tally: Tally, time: Duration, solution: Vec<u32>) -> Row {
+    let trial = Trial {
+        outcome: match tally.end {
+            End::Solved => Outcome::Solved,
+            End::Failed => Outcome::MaxTries,
+            End::OutOfSteps => Outcome::MaxSteps,
+            End::Interrupted => Outcome::MaxSeconds,
+        },
+        tries: tally.tries,
+        steps: tally.steps,
+        last_try_steps: tally.last_try_steps,
+    };
+    Row {
+        trial,
+        time,
+        solution,
+    }
+}
+
+/// One trial on this thread and the plain kernel, which alone takes a start and an observer.
+/// If it is cancelled, its row means nothing.
+pub(crate) fn observed(
+    case: &Case,
+    (seed, trial): (u64, u64),
+    start: Option<&[u32]>,
+    observer: Option<&dyn Fn(Event)>,
+    cancel: &Cancel,
+) -> Result<Row> {
+    let mut search = case.entry.search(case.n, &case.params, Kernel::Plain);
+    let watch = cancel.watch().or_at(deadline(case, Instant::now()));
+    let span = Span {
+        start,
+        observer,
+        ..whole(case, case.key(seed).child(trial), &watch)
+    };
+    let (tally, solution) = run(case, &mut *search, &span, true)?;
+    Ok(row(tally, Duration::ZERO, solution))
+}
+
+/// The tries a second of one thread, from really making them for about `time`.
+pub(crate) fn rate(case: &Case, kernel: Kernel, time: Duration) -> f64 {
+    let mut search = case.entry.search(case.n, &case.params, kernel);
+    let (start, key, mut tries) = (Instant::now(), case.key(0), 0);
+    let watch = Watch::never().or_at(Some(start + time));
+    for trial in 0.. {
+        let tally = search.run(&whole(case, key.child(trial), &watch), &mut |_| {});
+        tries += tally.tries;
+        if tally.end == End::Interrupted || start.elapsed() >= time {
+            break;
+        }
+    }
+    tries as f64 / start.elapsed().as_secs_f64()
+}

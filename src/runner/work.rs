@@ -1,0 +1,100 @@
+//! What a run is given to do, and where its results go.
+
+use std::ops::Range;
+
+use crate::algorithm::enumeration::Counter;
+use crate::error::Result;
+use crate::experiment::{Case, Columns, Shard};
+use crate::store::{Row, Store};
+
+pub(crate) struct Work<'a> {
+    pub(crate) seed: u64,
+    pub(crate) shard: Shard,
+    /// Timed trials run on one thread each.
+    pub(crate) columns: Columns,
+    pub(crate) jobs: Vec<Job<'a>>,
+}
+
+/// Numbered trials or pieces.
+pub(crate) struct Job<'a> {
+    pub(crate) task: Task<'a>,
+    /// What the sink calls this case or enumeration.
+    pub(crate) place: usize,
+    /// The indices, in the shard, still to do.
+    pub(crate) todo: Vec<Range<u64>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Task<'a> {
+    Trials(&'a Case),
+    Count {
+        label: &'a str,
+        counter: &'a dyn Counter,
+    },
+}
+
+impl<'a> Work<'a> {
+    /// One job, unsharded, with no optional column.
+    pub(crate) fn single(seed: u64, task: Task<'a>, todo: Range<u64>) -> Self {
+        Self {
+            seed,
+            shard: Shard::WHOLE,
+            columns: Columns::default(),
+            jobs: vec![Job {
+                task,
+                place: 0,
+                todo: vec![todo],
+            }],
+        }
+    }
+}
+
+impl<'a> Task<'a> {
+    pub(super) fn label(self) -> &'a str {
+        match self {
+            Self::Trials(case) => &case.label,
+            Self::Count { label, .. } => label,
+        }
+    }
+}
+
+/// Finished work.
+pub(crate) enum Done<'a> {
+    /// Consecutive rows, from this index.
+    Trials { first: u64, rows: &'a [Row] },
+    /// The counts by first cell of these pieces together.
+    Counts {
+        pieces: Range<u64>,
+        counts: &'a [u64],
+    },
+}
+
+/// Takes finished work, in any order, on the workers' threads. An error ends the run.
+pub(crate) trait Sink: Sync {
+    fn take(&self, place: usize, done: Done<'_>) -> Result<()>;
+
+    /// Called about twice a second.
+    fn checkpoint(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl<F: Fn(Done<'_>) + Sync> Sink for F {
+    fn take(&self, _place: usize, done: Done<'_>) -> Result<()> {
+        self(done);
+        Ok(())
+    }
+}
+
+impl Sink for Store {
+    fn take(&self, place: usize, done: Done<'_>) -> Result<()> {
+        match done {
+            Done::Trials { first, rows } => self.add_trials(place, first, rows),
+            Done::Counts { pieces, counts } => self.add_counts(place, pieces, counts),
+        }
+    }
+
+    fn checkpoint(&self) -> Result<()> {
+        Store::checkpoint(self)
+    }
+}
