@@ -1,38 +1,119 @@
-//! The command line: the only code that talks to a terminal.
+//! The command line: the only code that talks to a terminal. Each subcommand has its module.
 
 mod check;
+mod dry_run;
 mod enumerate;
+mod figures;
+mod findings;
+mod list;
+mod merge;
+mod options;
+mod output;
+mod progress;
 mod report;
+mod reproduce;
+mod run;
+mod solve;
+mod table;
+mod trace;
 mod verify;
 
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::catalog::Catalog;
+use crate::error::{Error, Result};
 pub use enumerate::find_squares;
 
+/// Run thousands of seeded trials of a randomized search on all cores, and hold reported averages
+/// against measured and exact ones
 #[derive(Debug, Parser)]
+#[command(
+    name = "lasvegas",
+    version,
+    max_term_width = 100,
+    after_help = "Examples:
+  lasvegas reproduce
+  lasvegas run --algorithm queens-hill-climb -n 8 --trials 1e6
+  lasvegas report results/queens-hill-climb
+  lasvegas solve magic-repair -n 12
+  lasvegas enumerate magic -n 4"
+)]
 enum Command {
+    Reproduce(reproduce::Args),
+    Run(run::Args),
+    Solve(solve::Args),
     Enumerate(enumerate::Args),
     Verify(verify::Args),
     Report(report::Args),
     Check(check::Args),
+    Merge(merge::Args),
+    /// List the algorithms, with their sizes, parameters and defaults
+    List,
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Example:
+  source <(lasvegas completions bash)")]
+    Completions {
+        /// The shell to complete in
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
-/// Runs the command line with these algorithms.
+/// Runs the whole `lasvegas` command line, on the process's arguments, with these algorithms.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     lasvegas::main(&lasvegas::Catalog::default())
+/// }
+/// ```
 pub fn main(catalog: &Catalog) -> ExitCode {
-    let result = match Command::parse() {
+    // A file-size limit should be an error to report, like a full disk, and not a core dump.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::<std::sync::atomic::AtomicBool>::default(),
+    );
+    match dispatch(Command::parse(), catalog) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            let is_mistake = !matches!(error, Error::Interrupted { .. });
+            output::say(format!(
+                "{}{error}",
+                if is_mistake { "error: " } else { "" }
+            ));
+            error.exit_code().into()
+        }
+    }
+}
+
+fn dispatch(command: Command, catalog: &Catalog) -> Result<()> {
+    match command {
+        Command::Reproduce(args) => reproduce::run(args, catalog),
+        Command::Run(args) => run::run(args, catalog),
+        Command::Solve(args) => solve::run(args, catalog),
         Command::Enumerate(args) => enumerate::run(args, catalog),
         Command::Verify(args) => verify::run(args, catalog),
         Command::Report(args) => report::run(args, catalog),
         Command::Check(args) => check::run(args, catalog),
-    };
-    result.map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            error.exit_code().into()
-        },
-        |()| ExitCode::SUCCESS,
+        Command::Merge(args) => merge::run(args),
+        Command::List => list::run(catalog),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), program(), &mut script);
+            output::print(String::from_utf8_lossy(&script).trim_end())
+        }
+    }
+}
+
+/// The name of this program, which is not `lasvegas` where somebody has built their own.
+fn program() -> String {
+    let path = std::path::PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    path.file_stem().map_or_else(
+        || "lasvegas".to_owned(),
+        |name| name.to_string_lossy().into_owned(),
     )
 }

@@ -1,0 +1,87 @@
+//! Numbers and times, rounded for people to read.
+
+use crate::experiment::typed::grouped;
+
+/// Whole from 1000 up, with commas; below that, four significant digits.
+pub(super) fn figure(x: f64) -> String {
+    let size = x.abs();
+    if size != 0.0 && !(1e-4..1e13).contains(&size) {
+        format!("{x:.3e}")
+    } else if size >= 999.95 || x.fract() == 0.0 {
+        let sign = if x < 0.0 { "-" } else { "" };
+        format!("{sign}{}", grouped(size.round() as u64))
+    } else {
+        let decimals = (3 - size.log10().floor() as i32) as usize;
+        format!("{x:.decimals$}")
+    }
+}
+
+/// A figure, or `-` where there is none.
+pub(super) fn optional(x: Option<f64>) -> String {
+    x.map_or_else(|| "-".to_owned(), figure)
+}
+
+/// Three significant digits and a metric prefix: `1.23 G`.
+pub(super) fn metric(mut x: f64) -> String {
+    let mut prefixes = ["", " k", " M", " G", " T"].into_iter();
+    let mut prefix = prefixes.next();
+    while x >= 999.5 && prefixes.len() > 0 {
+        (x, prefix) = (x / 1000.0, prefixes.next());
+    }
+    let decimals = usize::from(x < 99.95) + usize::from(x < 9.995);
+    format!("{x:.decimals$}{}", prefix.unwrap_or_default())
+}
+
+/// A time in the largest unit of which it has two.
+pub(super) fn time(seconds: f64) -> String {
+    let units = [
+        (31_557_600.0, "years"),
+        (86_400.0, "days"),
+        (3600.0, "h"),
+        (60.0, "min"),
+        (1.0, "s"),
+    ];
+    let fitting = units
+        .into_iter()
+        .find(|(length, _)| seconds >= 2.0 * length);
+    let (length, unit) = fitting.unwrap_or((1.0, "s"));
+    match seconds / length {
+        amount if amount < 0.05 => "under 0.1 s".to_owned(),
+        amount if amount < 9.95 => format!("{amount:.1} {unit}"),
+        amount => format!("{} {unit}", figure(amount.round())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_keep_four_digits_or_all_whole_ones() {
+        let shown = [0.0, 0.140_325, 7.126_3, 22.0, 999.99, 2_971_987_200.4, 3e-9].map(figure);
+        assert_eq!(
+            shown,
+            [
+                "0",
+                "0.1403",
+                "7.126",
+                "22",
+                "1,000",
+                "2,971,987,200",
+                "3.000e-9"
+            ]
+        );
+    }
+
+    #[test]
+    fn rates_and_times_pick_their_unit() {
+        assert_eq!(
+            [12.0, 999.7, 2.5e9].map(metric),
+            ["12.0", "1.00 k", "2.50 G"]
+        );
+        assert_eq!(
+            [0.01, 1.26, 90.0, 7500.0].map(time),
+            ["under 0.1 s", "1.3 s", "90 s", "2.1 h"]
+        );
+    }
+}

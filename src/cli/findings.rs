@@ -1,0 +1,143 @@
+//! The tables of a result: the summary of each case, and the claims.
+
+use super::figures::{figure, optional};
+use super::table::Grouped;
+use crate::experiment::typed::grouped;
+use crate::stats::{Estimate, Reported, Statistic, Summary};
+use crate::store::{Finding, Results};
+
+/// The 95% interval.
+pub(super) fn interval(estimate: &Estimate) -> String {
+    // Two long ends would not fit the table, and their last digits say nothing.
+    let end = |x: f64| {
+        if x >= 1e8 {
+            format!("{x:.3e}")
+        } else {
+            figure(x)
+        }
+    };
+    match (estimate.low, estimate.high) {
+        (Some(low), Some(high)) if low == high => String::new(),
+        (Some(low), Some(high)) => format!("{} to {}", end(low), end(high)),
+        (Some(low), None) => format!("over {}", end(low)),
+        (None, _) => "-".to_owned(),
+    }
+}
+
+/// A case's label and how many of its trials there are.
+pub(super) fn heading(label: &str, summary: &Summary, is_complete: bool) -> String {
+    let (solved, trials) = (grouped(summary.solved), grouped(summary.trials));
+    let unfinished = if is_complete { "" } else { " (unfinished)" };
+    format!("{label}: {solved} of {trials} trials solved{unfinished}")
+}
+
+pub(super) fn summary_table(results: &Results) -> String {
+    let mut table = Grouped::new(&["case and statistic", ">measured", ">95% interval", ">exact"]);
+    for (at, (case, summary)) in results
+        .plan
+        .cases
+        .iter()
+        .zip(&results.summaries)
+        .enumerate()
+    {
+        table.title(&heading(&case.label, summary, results.is_complete(at)));
+        for statistic in Statistic::ALL {
+            let estimate = summary.estimate(statistic);
+            let says_something = match statistic.name() {
+                "solved_rate" => summary.solved < summary.trials,
+                "mean_tries" => true,
+                _ => case.takes_steps,
+            };
+            if says_something && estimate.low.or(estimate.value).is_some() {
+                let (measured, exact) = (optional(estimate.value), optional(estimate.exact));
+                table.row(vec![
+                    statistic.name().to_owned(),
+                    measured,
+                    interval(&estimate),
+                    exact,
+                ]);
+            }
+        }
+    }
+    for (at, enumeration) in results.plan.enumerations.iter().enumerate() {
+        let label = &enumeration.label;
+        let part = if results.plan.shard.of > 1 {
+            " in this shard"
+        } else {
+            ""
+        };
+        table.title(&match results.count(at) {
+            Some(count) => format!("{label}: {} solutions{part}", grouped(count)),
+            None => format!("{label}: unfinished"),
+        });
+    }
+    table.text()
+}
+
+/// The difference is that of the measured from the reported value.
+pub(super) fn claims_table(results: &Results) -> String {
+    let mut table = Grouped::new(&[
+        "case and statistic",
+        ">reported",
+        ">measured",
+        ">95% interval",
+        ">exact",
+        ">diff.",
+        "verdict",
+    ]);
+    for Finding {
+        claim,
+        estimate,
+        verdict,
+    } in results.findings()
+    {
+        let (reported, difference) = match claim.reported {
+            Reported::Value { value, .. } => {
+                let change = estimate
+                    .value
+                    .map(|measured| 100.0 * (measured / value - 1.0));
+                (figure(value), change.filter(|change| change.is_finite()))
+            }
+            Reported::AtLeast(least) => (format!(">= {}", figure(least)), None),
+            Reported::AtMost(most) => (format!("<= {}", figure(most)), None),
+        };
+        table.title(&claim.case.escape_default().to_string());
+        table.row(vec![
+            claim.statistic.escape_default().to_string(),
+            reported,
+            optional(estimate.value),
+            interval(&estimate),
+            optional(estimate.exact),
+            difference.map_or_else(
+                || "-".to_owned(),
+                |percent| match percent.abs() {
+                    0.0..999.5 => format!("{percent:+.0}%")
+                        .replace("-0%", "0%")
+                        .replace("+0%", "0%"),
+                    _ => "huge".to_owned(),
+                },
+            ),
+            verdict.name().to_owned(),
+        ]);
+    }
+    table.text()
+}
+
+/// What says that the program or an exact value is wrong: trials that contradict it at p < 10⁻⁶.
+pub(super) fn contradictions(results: &Results) -> Option<String> {
+    let cases = results.plan.cases.iter().zip(&results.summaries);
+    let lines = cases.filter_map(|(case, summary)| {
+        let (statistic, p) = summary.contradiction()?;
+        let estimate = summary.estimate(statistic);
+        Some(format!(
+            "{} has {} = {}, which contradicts the exact {} (p = {p:.0e})",
+            case.label,
+            statistic.name(),
+            optional(estimate.value),
+            optional(estimate.exact)
+        ))
+    });
+    let lines: Vec<String> = lines.collect();
+    let remedy = "\nThe algorithm or its exact value is wrong; tell its author, with the seed";
+    (!lines.is_empty()).then(|| lines.join("\n") + remedy)
+}

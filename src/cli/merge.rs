@@ -1,0 +1,38 @@
+//! `lasvegas merge`.
+
+use std::path::PathBuf;
+
+use super::findings::contradictions;
+use super::options::catch_signals;
+use super::output::{print, say};
+use super::run::tables;
+use crate::error::Result;
+use crate::runner::Cancel;
+use crate::store::merge::Shards;
+
+/// Join the folders of all shards into the folder of one unsharded run
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:
+  lasvegas merge results/sweep-shard-*-of-8 --out results/sweep")]
+pub(super) struct Args {
+    /// The result folder of each shard, in any order
+    #[arg(value_name = "SHARD_DIR", required = true)]
+    shards: Vec<PathBuf>,
+    /// The folder to write, or to top up
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// First remove what earlier runs wrote in that folder, and nothing else
+    #[arg(long)]
+    force: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    let shards = Shards::open(&args.shards)?;
+    let cancel = Cancel::default();
+    catch_signals(&cancel);
+    let results = shards.merge(&args.out, args.force, &|| cancel.check())?;
+    if let Some(contradictions) = contradictions(&results) {
+        say(format!("warning: {contradictions}"));
+    }
+    print(tables(&results))
+}

@@ -1,0 +1,141 @@
+//! Flags that several commands share.
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::algorithm::Kernel;
+use crate::error::{Error, Result};
+use crate::experiment::{Given, Sweep, typed};
+use crate::runner::{Cancel, MAX_THREADS, Runner, default_threads};
+use crate::simd::Isa;
+
+/// A flag's parser for a count in `MIN..=MAX`, typed in any of the usual ways.
+pub(super) fn count<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, String> {
+    typed::count(text, MIN, MAX)
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum KernelName {
+    #[default]
+    Auto,
+    Plain,
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+impl KernelName {
+    pub(super) fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// Where the work runs. Neither flag changes a result.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub(super) struct Machine {
+    /// Worker threads [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = count::<1, MAX_THREADS>)]
+    pub(super) threads: Option<u64>,
+    /// The code that does the work; all give the same results
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub(super) kernel: KernelName,
+}
+
+impl Machine {
+    /// A runner that nothing cancels yet: see [`catch_signals`].
+    pub(super) fn runner(self) -> Result<Runner> {
+        let kernel = match self.kernel {
+            KernelName::Auto => Kernel::Fast(Isa::best()),
+            KernelName::Plain => Kernel::Plain,
+            named => {
+                let (name, best) = (named.name(), Isa::best().name());
+                let isa = Isa::available().into_iter().find(|isa| isa.name() == name);
+                Kernel::Fast(isa.ok_or_else(|| {
+                    Error::Input(format!(
+                        "this CPU cannot run --kernel {name}; use auto or {best}, which give the same results"
+                    ))
+                })?)
+            }
+        };
+        Ok(Runner {
+            threads: self
+                .threads
+                .map_or_else(default_threads, |threads| threads as usize),
+            kernel,
+            cancel: Cancel::default(),
+        })
+    }
+}
+
+/// From now on Ctrl-C and SIGTERM set `cancel`, in place of killing the process. Call it only once
+/// all the work ahead polls `cancel`.
+pub(super) fn catch_signals(cancel: &Cancel) {
+    for signal in [SIGINT, SIGTERM] {
+        // If this fails, the signal kills the process, and a result folder survives that too.
+        let _ = signal_hook::flag::register_usize(signal, cancel.signal.clone(), signal as usize)
+            .and_then(|_| signal_hook::flag::register(signal, cancel.flag.clone()));
+    }
+}
+
+/// The size, parameters and limits of a case.
+#[derive(Debug, clap::Args)]
+#[group(id = "settings")]
+pub(super) struct Settings {
+    /// The size: the order of a square, or the number of queens
+    #[arg(short, long = "n", value_name = "N")]
+    n: Vec<String>,
+    /// A parameter of the algorithm; `lasvegas list` shows them
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Stop a trial after this many tries
+    #[arg(long, value_name = "L")]
+    max_tries: Option<String>,
+    /// Stop a trial after this many steps, over all its tries
+    #[arg(long, value_name = "L")]
+    max_steps: Option<String>,
+    /// Stop a trial after this long; its row then depends on the machine
+    #[arg(long, value_name = "S")]
+    max_seconds: Option<String>,
+}
+
+/// The comma-separated values of every use of a flag.
+pub(super) fn lists(texts: &[impl AsRef<str>], flag: &str) -> Result<Vec<Given>> {
+    let mut values = Vec::new();
+    for text in texts {
+        let items =
+            typed::list(text.as_ref()).map_err(|why| Error::Input(format!("{flag}: {why}")))?;
+        values.extend(items.into_iter().map(|item| Given::new(item, flag)));
+    }
+    Ok(values)
+}
+
+impl Settings {
+    pub(super) fn add_to(&self, sweep: &mut Sweep) -> Result<()> {
+        if !self.n.is_empty() {
+            sweep.set(Given::new("n", "-n"), lists(&self.n, "-n")?);
+        }
+        for setting in &self.set {
+            let (key, values) = setting.split_once('=').ok_or_else(|| {
+                let setting = typed::quoted(setting);
+                Error::Input(format!(
+                    "--set: {setting} has no value; write it like sideways=100"
+                ))
+            })?;
+            sweep.set(Given::new(key, "--set"), lists(&[values], "--set")?);
+        }
+        for (flag, limit) in [
+            ("--max-tries", &self.max_tries),
+            ("--max-steps", &self.max_steps),
+            ("--max-seconds", &self.max_seconds),
+        ] {
+            let Some(limit) = limit else { continue };
+            let key = flag[2..].replace('-', "_");
+            if limit.contains(',') && typed::real(limit, 0.0, f64::MAX).is_err() {
+                return Err(Error::Input(format!(
+                    "{flag} takes one number, like 1000 or 0.5; to sweep, use --set {key}=A,B"
+                )));
+            }
+            sweep.set(Given::new(key, flag), vec![Given::new(limit, flag)]);
+        }
+        Ok(())
+    }
+}

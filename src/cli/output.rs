@@ -1,0 +1,19 @@
+//! Results to stdout and messages to stderr, neither of which may panic when its reader is gone.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crate::error::{Error, Result};
+
+/// Prints a result, and a newline.
+pub(super) fn print(text: impl Display) -> Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    writeln!(out, "{text}")
+        .and_then(|()| out.flush())
+        .map_err(Error::Output)
+}
+
+/// Prints a message, and a newline. A message that nobody can read is no reason to stop work.
+pub(super) fn say(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}

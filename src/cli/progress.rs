@@ -1,0 +1,106 @@
+//! Progress on stderr: a bar on a terminal, and a plain line now and then anywhere else.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::figures::{metric, time};
+use super::output::say;
+use crate::experiment::typed::grouped;
+use crate::runner::Progress;
+
+const BAR_STEPS: f64 = 1000.0;
+/// Lines come less and less often, so that a week's run does not fill its log.
+const FIRST_LINE: Duration = Duration::from_secs(2);
+const LONGEST_SILENCE: Duration = Duration::from_secs(300);
+
+/// Shows nothing until the first update, and leaves no bar behind.
+pub(super) struct Meter {
+    /// What `done` counts.
+    unit: &'static str,
+    quiet: bool,
+    started: Instant,
+    next_line: Duration,
+    bar: Option<ProgressBar>,
+    /// The time and the tries of the last reading, and the rate then.
+    reading: (f64, u64, f64),
+}
+
+impl Meter {
+    pub(super) fn new(unit: &'static str, quiet: bool) -> Self {
+        Self {
+            unit,
+            quiet,
+            started: Instant::now(),
+            next_line: FIRST_LINE,
+            bar: None,
+            reading: (0.0, 0, 0.0),
+        }
+    }
+
+    pub(super) fn show(&mut self, progress: &Progress<'_>) {
+        let elapsed = self.started.elapsed();
+        if self.quiet {
+            return;
+        }
+        let status = self.status(progress, elapsed.as_secs_f64());
+        if io::stderr().is_terminal() {
+            // Trials differ in length by many orders, so the bar measures time.
+            let spent = elapsed.as_secs_f64();
+            let fraction = progress
+                .seconds_left
+                .map_or(0.0, |left| spent / (spent + left));
+            let bar = self.bar.get_or_insert_with(new_bar);
+            bar.set_prefix(progress.label.to_owned());
+            bar.set_message(status);
+            bar.set_position((fraction * BAR_STEPS) as u64);
+        } else if elapsed >= self.next_line {
+            self.next_line = elapsed + (elapsed / 2).clamp(FIRST_LINE, LONGEST_SILENCE);
+            say(format!(
+                "[{}] {}: {status}",
+                time(elapsed.as_secs_f64()),
+                progress.label
+            ));
+        }
+    }
+
+    fn status(&mut self, progress: &Progress<'_>, now: f64) -> String {
+        let (then, tries, _) = self.reading;
+        if now - then >= 1.0 || tries == 0 {
+            self.reading = (
+                now,
+                progress.tries,
+                (progress.tries - tries) as f64 / (now - then),
+            );
+        }
+        let mut status = format!(
+            "{} of {} {}",
+            grouped(progress.done),
+            grouped(progress.total),
+            self.unit
+        );
+        if self.reading.2 > 0.0 {
+            status += &format!(", {} tries/s", metric(self.reading.2));
+        } else if progress.done > 0 {
+            status += &format!(", {}/s", metric(progress.done as f64 / now));
+        }
+        if let Some(left) = progress.seconds_left {
+            status += &format!(", about {} left", time(left.max(0.1)));
+        }
+        status
+    }
+}
+
+fn new_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{prefix}\n{bar:20} {wide_msg}");
+    ProgressBar::new(BAR_STEPS as u64).with_style(style.expect("the template is valid"))
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}

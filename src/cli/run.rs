@@ -1,0 +1,284 @@
+//! `lasvegas run`, and the options that `reproduce` and `slurm` share with it.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use super::figures::time;
+use super::options::{Machine, Settings, catch_signals, count, lists};
+use super::output::{print, say};
+use super::progress::Meter;
+use super::{dry_run, findings};
+use crate::algorithm::Kernel;
+use crate::catalog::Catalog;
+use crate::error::{Error, Result};
+use crate::experiment::typed::grouped;
+use crate::experiment::{Columns, Experiment, MAX_SEED, MAX_TRIALS, Plan, Shard, Sweep, read_text};
+use crate::runner::{Job, Runner, Task, Work};
+use crate::simd::Isa;
+use crate::store::{self, Results, Sitting, Store};
+
+/// Run an experiment from a file or from flags, and write its result folder
+///
+/// The same command continues an interrupted run, and runs only what is missing after trials or
+/// cases are added.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  lasvegas run experiments/queens-sideways.toml
+  lasvegas run --algorithm magic-pairs -n 4 --trials 1e4
+  lasvegas run --algorithm queens-hill-climb -n 8,10 --set sideways=0,100 --dry-run")]
+pub(super) struct Args {
+    /// An experiment file
+    #[arg(value_name = "FILE.toml", required_unless_present = "algorithm", conflicts_with_all = ["algorithm", "settings"])]
+    file: Option<PathBuf>,
+    /// The algorithm. It, -n and --set take lists, like -n 3,4, which are crossed
+    #[arg(long, value_name = "NAME")]
+    algorithm: Vec<String>,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    options: Sharded,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Options {
+    /// Trials of each case [default: the file's, or 1000]
+    #[arg(long, value_name = "T", value_parser = count::<1, MAX_TRIALS>)]
+    pub(super) trials: Option<u64>,
+    /// The seed, below 10^15 [default: the file's, or 0]
+    #[arg(long, value_name = "S", value_parser = count::<0, MAX_SEED>)]
+    pub(super) seed: Option<u64>,
+    /// The result folder [default: results/NAME, after the file or the algorithm]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) machine: Machine,
+    /// Add a `seconds` column, and run each trial on one thread
+    #[arg(long)]
+    pub(super) timing: bool,
+    /// Add a `solution` column
+    #[arg(long)]
+    pub(super) solutions: bool,
+    /// Start afresh: remove what earlier runs wrote in the folder, and nothing else
+    #[arg(long)]
+    pub(super) force: bool,
+    /// Show what would be done, and write nothing
+    #[arg(long)]
+    pub(super) dry_run: bool,
+    /// Show no progress and no notes
+    #[arg(long)]
+    pub(super) quiet: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Sharded {
+    #[command(flatten)]
+    options: Options,
+    /// Run only shard I of N, from 1; `merge` joins the folders
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+impl Options {
+    pub(super) fn out(&self, name: &str) -> PathBuf {
+        self.out
+            .clone()
+            .unwrap_or_else(|| Path::new("results").join(name))
+    }
+
+    pub(super) fn plan(&self, experiment: &Experiment, shard: Shard) -> Plan {
+        Plan::new(
+            experiment,
+            shard,
+            Columns {
+                seconds: self.timing,
+                solution: self.solutions,
+            },
+        )
+    }
+
+    pub(super) fn note(&self, message: impl std::fmt::Display) {
+        if !self.quiet {
+            say(message);
+        }
+    }
+}
+
+/// The name of an experiment file's result folder.
+pub(super) fn name_of(file: &Path) -> String {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    // `..toml` must not send its results to `results/.`.
+    if stem.chars().all(|c| c == '.') {
+        "experiment".to_owned()
+    } else {
+        stem.into_owned()
+    }
+}
+
+pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
+    let (name, experiment) = if let Some(file) = &args.file {
+        let experiment =
+            Experiment::from_toml(&file.to_string_lossy(), &read_text(file)?, catalog)?;
+        (name_of(file), experiment)
+    } else {
+        let mut sweep = Sweep::new(lists(&args.algorithm, "--algorithm")?);
+        args.settings.add_to(&mut sweep)?;
+        let experiment = Experiment::from_sweep(&sweep, catalog)?;
+        (experiment.cases[0].0.entry.name.to_owned(), experiment)
+    };
+    perform(&name, experiment, &args.options, tables)
+}
+
+/// The summary, then the claims if there are any.
+pub(super) fn tables(results: &Results) -> String {
+    let summary = findings::summary_table(results);
+    match results.plan.claims.len() {
+        0 => summary,
+        _ => format!("{summary}\n\n{}", findings::claims_table(results)),
+    }
+}
+
+/// Runs what the folder lacks, and prints what `show` makes of the results.
+pub(super) fn perform(
+    name: &str,
+    experiment: Experiment,
+    sharded: &Sharded,
+    show: fn(&Results) -> String,
+) -> Result<()> {
+    let options = &sharded.options;
+    let experiment = experiment.overridden(options.seed, options.trials);
+    let shard = sharded.shard.unwrap_or(Shard::WHOLE);
+    let out = options.out(&match shard {
+        Shard::WHOLE => name.to_owned(),
+        Shard { index, of } => format!("{name}-shard-{index}-of-{of}"),
+    });
+    let plan = options.plan(&experiment, shard);
+    let runner = options.machine.runner()?;
+    if options.dry_run {
+        store::admit(&out, &plan, options.force)?;
+        return print(dry_run::describe(&experiment, &plan, &runner, &out));
+    }
+
+    let started = Instant::now();
+    let mut store = Store::open(&out, &plan, options.force)?;
+    if !store.is_locked() {
+        say(format!(
+            "warning: {} cannot be locked; start no other run in it",
+            out.display()
+        ));
+    }
+    store.begin(sitting(&runner))?;
+    catch_signals(&runner.cancel);
+    let ran = run_missing(&experiment, &plan, &store, &runner, options);
+    store.end(started.elapsed().as_secs_f64());
+    let results = store.finish();
+    drop(store);
+    if let Err(Error::Interrupted { signal, .. }) = ran {
+        results?;
+        let again = if options.force {
+            "again, without --force,"
+        } else {
+            "again"
+        };
+        let advice = format!(
+            "interrupted; {} holds the finished trials and a partial summary. Run the same command {again} to go on",
+            out.display()
+        );
+        return Err(Error::Interrupted { signal, advice });
+    }
+    let results = ran.and(results)?;
+
+    let printed = print(show(&results));
+    options.note(format!(
+        "Done in {}; the results are in {}",
+        time(started.elapsed().as_secs_f64()),
+        out.display()
+    ));
+    match findings::contradictions(&results) {
+        Some(contradictions) if shard == Shard::WHOLE => Err(Error::Fault(contradictions)),
+        _ => printed,
+    }
+}
+
+fn run_missing(
+    experiment: &Experiment,
+    plan: &Plan,
+    store: &Store,
+    runner: &Runner,
+    options: &Options,
+) -> Result<()> {
+    let isa = match runner.kernel {
+        Kernel::Plain => Isa::Portable,
+        Kernel::Fast(isa) => isa,
+    };
+    let counters: Vec<_> = experiment
+        .enumerations
+        .iter()
+        .map(|e| e.counter(isa))
+        .collect();
+    let trials = experiment
+        .cases
+        .iter()
+        .enumerate()
+        .map(|(place, (case, _))| Job {
+            task: Task::Trials(case),
+            place,
+            todo: store.missing_trials(place),
+        });
+    let mut jobs: Vec<Job> = trials.collect();
+
+    let asked: u64 = plan
+        .cases
+        .iter()
+        .map(|case| plan.shard.share(case.trials))
+        .sum();
+    let missing: u64 = jobs
+        .iter()
+        .flat_map(|job| &job.todo)
+        .map(|r| r.end - r.start)
+        .sum();
+    if missing < asked {
+        let (found, asked) = (grouped(asked - missing), grouped(asked));
+        options.note(format!(
+            "The folder already holds {found} of the {asked} trials"
+        ));
+    }
+
+    let counts = counters.iter().zip(&plan.enumerations).enumerate();
+    jobs.extend(counts.map(|(place, (counter, enumeration))| Job {
+        task: Task::Count {
+            label: &enumeration.label,
+            counter: &**counter,
+        },
+        place,
+        todo: store.missing_pieces(place),
+    }));
+    let unit = match (plan.cases.len(), counters.len()) {
+        (_, 0) => "trials",
+        (0, _) => "pieces",
+        _ => "trials and pieces",
+    };
+    let mut meter = Meter::new(unit, options.quiet);
+    let work = Work {
+        seed: plan.seed,
+        shard: plan.shard,
+        columns: plan.columns,
+        jobs,
+    };
+    runner.run(&work, store, &mut |progress| meter.show(progress))
+}
+
+fn sitting(runner: &Runner) -> Sitting {
+    use std::env::consts::{ARCH, OS};
+    // Only Linux has this file; elsewhere the system and the architecture have to do.
+    let cpu_info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = cpu_info
+        .lines()
+        .find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    Sitting {
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        machine: format!("{ARCH} {OS}{}", model.map_or("", |model| model.1)),
+        kernel: runner.kernel.name().to_owned(),
+        threads: runner.threads,
+        wall_seconds: None,
+    }
+}
