@@ -163,11 +163,7 @@ impl Vectors for Avx2 {
     fn lowest_lane(self, v: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let v = _mm256_min_epu8(v, _mm256_permute2x128_si256::<1>(v, v));
-            let v = _mm256_min_epu8(v, _mm256_alignr_epi8::<8>(v, v));
-            let v = _mm256_min_epu8(v, _mm256_alignr_epi8::<4>(v, v));
-            let v = _mm256_min_epu8(v, _mm256_alignr_epi8::<2>(v, v));
-            _mm256_min_epu8(v, _mm256_alignr_epi8::<1>(v, v))
+            _mm256_broadcastb_epi8(lowest_byte(v))
         }
     }
 
@@ -214,12 +210,8 @@ impl Vectors for Avx512 {
     fn lowest_lane(self, v: __m512i) -> __m512i {
         // SAFETY: `self` proves AVX-512 F and BW.
         unsafe {
-            let v = _mm512_min_epu8(v, _mm512_shuffle_i64x2::<0b01_00_11_10>(v, v));
-            let v = _mm512_min_epu8(v, _mm512_shuffle_i64x2::<0b10_11_00_01>(v, v));
-            let v = _mm512_min_epu8(v, _mm512_alignr_epi8::<8>(v, v));
-            let v = _mm512_min_epu8(v, _mm512_alignr_epi8::<4>(v, v));
-            let v = _mm512_min_epu8(v, _mm512_alignr_epi8::<2>(v, v));
-            _mm512_min_epu8(v, _mm512_alignr_epi8::<1>(v, v))
+            let v = _mm256_min_epu8(_mm512_castsi512_si256(v), _mm512_extracti64x4_epi64::<1>(v));
+            _mm512_broadcastb_epi8(lowest_byte(v))
         }
     }
 
@@ -233,5 +225,19 @@ impl Vectors for Avx512 {
     fn compare(self, a: __m512i, b: __m512i) -> u64 {
         // SAFETY: `self` proves AVX-512 BW.
         unsafe { _mm512_cmple_epu8_mask(a, b) }
+    }
+}
+
+/// The lowest byte of `v`, in the first byte.
+///
+/// # Safety
+/// The CPU must have AVX2.
+#[inline(always)]
+unsafe fn lowest_byte(v: __m256i) -> __m128i {
+    // SAFETY: the caller promises AVX2.
+    unsafe {
+        let v = _mm_min_epu8(_mm256_castsi256_si128(v), _mm256_extracti128_si256::<1>(v));
+        // This leaves the lower of each two bytes as a 16-bit number.
+        _mm_minpos_epu16(_mm_min_epu8(v, _mm_srli_epi16::<8>(v)))
     }
 }

@@ -1,14 +1,17 @@
 //! `queens-hill-climb`: the plain kernel.
 
 mod board;
+mod exact;
 mod fast;
 mod random_start;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 use super::start::validate_rows;
-use crate::algorithm::{Algorithm, Neighbours, Param, Params, Refusal, State, Stop, Try};
+use crate::algorithm::{Algorithm, Exact, Neighbours, Param, Params, Refusal, State, Stop, Try};
 use crate::queens::Queens;
-use board::Board;
+use board::{Board, Neighbour};
 use random_start::RandomStart;
 use rules::{Pick, Rules};
 
@@ -16,22 +19,13 @@ pub(super) struct HillClimb {
     rules: Rules,
     random_start: RandomStart,
     board: Board,
-    h: i64,
-}
-
-/// The board with one queen moved within its column.
-#[derive(Clone, Copy, Debug)]
-struct Neighbour {
-    column: usize,
-    row: usize,
-    h: i64,
 }
 
 /// What scoring all the neighbours shows.
 #[derive(Clone, Copy, Debug)]
 struct Survey {
     /// The lowest h of any neighbour.
-    lowest: i64,
+    lowest: u64,
     /// How many have that h.
     tied: usize,
     /// How many are lower than the board.
@@ -46,18 +40,18 @@ impl Algorithm for HillClimb {
     const PARAMS: &[Param] = rules::PARAMS;
 
     fn new(n: usize, params: &Params) -> Self {
+        let rules = Rules::of(params);
         Self {
-            rules: Rules::of(params),
+            rules,
             random_start: RandomStart::new(n),
-            board: Board::new(n),
-            h: 0,
+            board: Board::new(n, rules.heuristic),
         }
     }
 
     fn attempt(&mut self, cx: &mut Try<'_>) -> Result<&[u32], Stop> {
         self.start(cx);
         let mut sideways_left = self.rules.sideways;
-        while self.h > 0 {
+        while let h @ 1.. = self.board.h() {
             let survey = self.survey(cx)?;
             cx.observe(|| self.state(survey));
             // The step goes to neighbour number `index` of those whose h is at most `ceiling`.
@@ -66,11 +60,11 @@ impl Algorithm for HillClimb {
                 match self.rules.pick {
                     Pick::Best => (survey.lowest, cx.below(survey.tied)),
                     Pick::First => (survey.lowest, 0),
-                    Pick::Any => (self.h - 1, cx.below(survey.lower)),
+                    Pick::Any => (h - 1, cx.below(survey.lower)),
                 }
-            } else if survey.lowest == self.h && sideways_left > 0 {
+            } else if survey.lowest == h && sideways_left > 0 {
                 sideways_left -= 1;
-                (self.h, cx.below(survey.tied))
+                (h, cx.below(survey.tied))
             } else {
                 return Err(cx.stuck());
             };
@@ -78,7 +72,6 @@ impl Algorithm for HillClimb {
             cx.step()?;
             self.board.lift(next.column);
             self.board.put(next.column, next.row);
-            self.h = next.h;
         }
         Ok(self.board.rows())
     }
@@ -86,15 +79,18 @@ impl Algorithm for HillClimb {
     fn validate_start(n: usize, cells: &[u32]) -> Result<(), Refusal> {
         validate_rows(n, cells)
     }
+
+    fn exact(n: usize, params: &Params) -> Option<Exact> {
+        exact::exact(n, Rules::of(params))
+    }
 }
 
 impl HillClimb {
     fn start(&mut self, cx: &mut Try<'_>) {
         self.board.clear();
-        self.h = 0;
         if let Some(rows) = cx.start() {
             for (column, &row) in rows.iter().enumerate() {
-                self.put(column, row as usize);
+                self.board.put(column, row as usize);
             }
             return;
         }
@@ -102,41 +98,21 @@ impl HillClimb {
         for first in (0..self.board.n()).step_by(rows_per_word) {
             let mut digits = self.random_start.draw(cx.stream());
             for column in first..first + rows_per_word {
-                self.put(column, digits.next_row());
+                self.board.put(column, digits.next_row());
             }
         }
     }
 
-    fn put(&mut self, column: usize, row: usize) {
-        self.h += self.rules.heuristic.cost(self.board.counts(column, row));
-        self.board.put(column, row);
-    }
-
-    /// The n − 1 neighbours that move this column's queen, by row.
-    fn neighbours(&self, column: usize) -> impl Iterator<Item = Neighbour> {
-        let heuristic = self.rules.heuristic;
-        let own_row = self.board.row(column);
-        let h_without = self.h - heuristic.cost(self.board.others(column));
-        let cells = self.board.column_counts(column).enumerate();
-        cells
-            .filter(move |&(row, _)| row != own_row)
-            .map(move |(row, counts)| Neighbour {
-                column,
-                row,
-                h: h_without + heuristic.cost(counts),
-            })
-    }
-
     fn survey(&self, cx: &Try<'_>) -> Result<Survey, Stop> {
-        let (mut lowest, mut tied, mut lower) = (i64::MAX, 0, 0);
+        let (mut lowest, mut tied, mut lower) = (u64::MAX, 0, 0);
         for column in 0..self.board.n() {
             cx.poll()?;
-            for Neighbour { h, .. } in self.neighbours(column) {
+            for Neighbour { h, .. } in self.board.neighbours(column) {
                 if h < lowest {
                     (lowest, tied) = (h, 0);
                 }
                 tied += usize::from(h == lowest);
-                lower += usize::from(h < self.h);
+                lower += usize::from(h < self.board.h());
             }
         }
         Ok(Survey {
@@ -147,12 +123,12 @@ impl HillClimb {
     }
 
     /// Neighbour number `index`, by column and then row, of those whose h is at most `ceiling`.
-    fn find(&self, ceiling: i64, mut index: usize, cx: &Try<'_>) -> Result<Neighbour, Stop> {
+    fn find(&self, ceiling: u64, mut index: usize, cx: &Try<'_>) -> Result<Neighbour, Stop> {
         for column in 0..self.board.n() {
             cx.poll()?;
-            for neighbour in self.neighbours(column).filter(|next| next.h <= ceiling) {
+            for next in self.board.neighbours(column).filter(|next| next.h <= ceiling) {
                 if index == 0 {
-                    return Ok(neighbour);
+                    return Ok(next);
                 }
                 index -= 1;
             }
@@ -162,7 +138,7 @@ impl HillClimb {
 
     fn state(&self, Survey { tied, lower, .. }: Survey) -> State {
         let best = if lower > 0 { tied } else { 0 };
-        State::new(self.board.rows().to_vec(), self.h as u64)
+        State::new(self.board.rows().to_vec(), self.board.h())
             .with_neighbours(Neighbours { lower, best })
     }
 }

@@ -59,8 +59,8 @@ impl Rules {
 
 impl Heuristic {
     /// What a queen adds to h when it joins three lines that hold this many other queens.
-    pub(super) fn cost(self, [row, rising, falling]: [u32; 3]) -> i64 {
-        i64::from(match self {
+    pub(super) fn cost(self, [row, rising, falling]: [u32; 3]) -> u64 {
+        u64::from(match self {
             Self::Pairs => row + rising + falling,
             Self::Lines => row.min(1) + rising.min(1) + falling.min(1),
         })

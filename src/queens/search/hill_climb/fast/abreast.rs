@@ -40,12 +40,12 @@ pub(super) fn run<const CELLS: usize, const LAYERS: usize>(
         let mut first = Lane::start(simd, tables, span.key.child(number), &mut first_rows);
         let mut second = Lane::start(simd, tables, span.key.child(number + 1), &mut second_rows);
         loop {
-            let candidates = (first.candidates(simd, pick), second.candidates(simd, pick));
-            if candidates.0.is_empty() & candidates.1.is_empty() {
+            let lower = (first.lower(simd), second.lower(simd));
+            if lower.0.is_empty() & lower.1.is_empty() {
                 break;
             }
-            first.step(simd, pick, candidates.0);
-            second.step(simd, pick, candidates.1);
+            first.step(simd, pick, lower.0);
+            second.step(simd, pick, lower.1);
         }
         tally = tally.then(first.finish(simd, tables.n, found));
         if tally.end == End::Solved || number + 1 == span.tries.end {
@@ -91,29 +91,26 @@ impl<'a, const CELLS: usize, const LAYERS: usize> Lane<'a, CELLS, LAYERS> {
         }
     }
 
-    /// The neighbours to pick from. A solution has none, like a board that is stuck.
+    /// The lower neighbours. A solution has none, like a board that is stuck.
     #[inline(always)]
-    fn candidates(&self, simd: impl Boards, pick: Pick) -> CellSet<CELLS> {
-        let scores = self.climb.board.scores(simd);
-        let mut ceiling = simd.splat(LEVEL - 1);
-        if pick != Pick::Any {
-            ceiling = simd.min(ceiling, simd.lowest(scores));
-        }
-        simd.at_most(scores, ceiling)
+    fn lower(&self, simd: impl Boards) -> CellSet<CELLS> {
+        simd.at_most(self.climb.board.scores(simd), simd.splat(LEVEL - 1))
     }
 
     /// A try that has ended stands still, without a branch, until the other ends too.
     #[inline(always)]
-    fn step(&mut self, simd: impl Boards, pick: Pick, candidates: CellSet<CELLS>) {
-        let count = candidates.len() as u64;
-        let index = match pick {
-            Pick::First => 0,
-            Pick::Best | Pick::Any => self.stream.below(count.max(1)),
+    fn step(&mut self, simd: impl Boards, pick: Pick, lower: CellSet<CELLS>) {
+        let scores = self.climb.board.scores(simd);
+        let lowest = simd.at_most(scores, simd.lowest(scores));
+        let (candidates, index) = match pick {
+            Pick::Best => (lowest, self.stream.below(lowest.len() as u64)),
+            Pick::First => (lowest, 0),
+            Pick::Any => (lower, self.stream.below(lower.len().max(1) as u64)),
         };
         let picked = candidates.nth(simd, index as usize);
-        let cell = select_unpredictable(count > 0, picked, self.climb.standstill());
+        let cell = select_unpredictable(lower.is_empty(), self.climb.standstill(), picked);
         self.climb.move_to(simd, cell);
-        self.steps += u64::from(count > 0);
+        self.steps += u64::from(!lower.is_empty());
     }
 
     #[inline(always)]
