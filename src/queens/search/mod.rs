@@ -6,6 +6,10 @@ mod lines;
 mod min_conflicts;
 mod start;
 mod swap;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
 
 use crate::algorithm::Entry;
 

@@ -162,9 +162,7 @@ impl Vectors for Avx2 {
     #[inline(always)]
     fn lowest_lane(self, v: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
-        unsafe {
-            _mm256_broadcastb_epi8(lowest_byte(v))
-        }
+        unsafe { _mm256_broadcastb_epi8(lowest_byte(v)) }
     }
 
     #[inline(always)]

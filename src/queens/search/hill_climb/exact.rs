@@ -118,17 +118,22 @@ fn score_all(board: &mut Board, columns: usize, h: &mut Vec<u8>) {
 
 /// The boards that a step from `board` may go to, each as likely as another.
 fn list_steps(n: usize, pick: Pick, h: &[u8], board: usize, next: &mut Vec<usize>) {
-    next.clear();
-    let mut place = 1;
+    next.resize(n * n, 0);
+    let (mut lower, mut lowest) = (0, h[board]);
+    let (mut place, mut digits) = (1, board);
     for _column in 0..n {
-        let in_row_zero = board - board / place % n * place;
-        let neighbours = (0..n).map(|row| in_row_zero + row * place);
-        next.extend(neighbours.filter(|&neighbour| h[neighbour] < h[board]));
-        place *= n;
+        let in_row_zero = board - digits % n * place;
+        for neighbour in (0..n).map(|row| in_row_zero + row * place) {
+            // Keeping it by moving on spares a branch that cannot be predicted.
+            next[lower] = neighbour;
+            lower += usize::from(h[neighbour] < h[board]);
+            lowest = lowest.min(h[neighbour]);
+        }
+        (place, digits) = (place * n, digits / n);
     }
+    next.truncate(lower);
     if pick != Pick::Any {
-        let lowest = next.iter().map(|&neighbour| h[neighbour]).min();
-        next.retain(|&neighbour| Some(h[neighbour]) == lowest);
+        next.retain(|&neighbour| h[neighbour] == lowest);
     }
     if pick == Pick::First {
         next.truncate(1);
@@ -167,7 +172,15 @@ mod tests {
 
     fn with_defaults(n: usize) -> Exact {
         let (heuristic, sideways, pick) = (Heuristic::Pairs, 0, Pick::Best);
-        exact(n, Rules { heuristic, sideways, pick }).unwrap()
+        exact(
+            n,
+            Rules {
+                heuristic,
+                sideways,
+                pick,
+            },
+        )
+        .unwrap()
     }
 
     #[test]
@@ -180,7 +193,8 @@ mod tests {
         ] {
             let exact = with_defaults(n);
             let restarts = 1.0 / exact.try_success_rate - 1.0;
-            let total = exact.steps_when_solved.unwrap() + restarts * exact.steps_when_stuck.unwrap();
+            let total =
+                exact.steps_when_solved.unwrap() + restarts * exact.steps_when_stuck.unwrap();
             assert!((restarts + 1.0 - tries).abs() < 1e-7, "n = {n}");
             assert!((total - steps).abs() < 1e-7, "n = {n}");
         }
@@ -188,7 +202,13 @@ mod tests {
 
     #[test]
     fn what_never_happens_has_no_mean() {
-        assert_eq!(with_defaults(1), Exact::new(1.0).with_steps(Some(0.0), None));
-        assert_eq!(with_defaults(2), Exact::new(0.0).with_steps(None, Some(0.0)));
+        assert_eq!(
+            with_defaults(1),
+            Exact::new(1.0).with_steps(Some(0.0), None)
+        );
+        assert_eq!(
+            with_defaults(2),
+            Exact::new(0.0).with_steps(None, Some(0.0))
+        );
     }
 }

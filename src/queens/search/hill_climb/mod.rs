@@ -80,6 +80,16 @@ impl Algorithm for HillClimb {
         validate_rows(n, cells)
     }
 
+    /// A try scores about n³ neighbours, a nanosecond each. Without sideways steps a trial makes
+    /// about n²/8 tries.
+    fn out_of_reach(n: usize, params: &Params) -> bool {
+        n >= if Rules::of(params).sideways == 0 {
+            2000
+        } else {
+            150_000
+        }
+    }
+
     fn exact(n: usize, params: &Params) -> Option<Exact> {
         exact::exact(n, Rules::of(params))
     }
@@ -126,7 +136,11 @@ impl HillClimb {
     fn find(&self, ceiling: u64, mut index: usize, cx: &Try<'_>) -> Result<Neighbour, Stop> {
         for column in 0..self.board.n() {
             cx.poll()?;
-            for next in self.board.neighbours(column).filter(|next| next.h <= ceiling) {
+            for next in self
+                .board
+                .neighbours(column)
+                .filter(|next| next.h <= ceiling)
+            {
                 if index == 0 {
                     return Ok(next);
                 }

@@ -2,6 +2,8 @@
 
 mod board;
 mod suspects;
+#[cfg(test)]
+mod tests;
 
 use std::ops::RangeInclusive;
 

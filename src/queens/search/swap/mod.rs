@@ -1,5 +1,8 @@
 //! `queens-swap`, after Sosic and Gu's QS4.
 
+#[cfg(test)]
+mod tests;
+
 use std::ops::RangeInclusive;
 
 use super::LARGEST_BOARD;

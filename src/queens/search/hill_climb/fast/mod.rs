@@ -4,6 +4,8 @@ mod abreast;
 mod climb;
 mod pattern;
 mod single;
+#[cfg(test)]
+mod tests;
 
 use super::HillClimb;
 use super::random_start::LARGEST_IN_A_WORD;

@@ -1,0 +1,81 @@
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+
+use crate::algorithm::testing::{Rig, fast_kernels, params};
+use crate::algorithm::{End, Fast, Kernel, Span, Watch};
+use crate::queens::search::hill_climb::HillClimb;
+use crate::queens::search::hill_climb::tests::{entry, rules};
+use crate::queens::search::testing::Settings;
+use crate::random::Key;
+use crate::simd::Isa;
+
+/// Holds every fast kernel to the plain one on each seed, range of tries and limit on steps.
+fn compare(n: usize, settings: Settings<'_>, spans: impl Iterator<Item = (u64, Range<u64>, u64)>) {
+    let rig = |kernel| (kernel, Rig::new(entry(), n, settings, kernel));
+    let (_, mut plain) = rig(Kernel::Plain);
+    let mut fast: Vec<_> = fast_kernels().map(rig).collect();
+    for (seed, tries, max_steps) in spans {
+        let expected = plain.span(seed, tries.clone(), max_steps);
+        for (kernel, rig) in &mut fast {
+            let got = rig.span(seed, tries.clone(), max_steps);
+            assert_eq!(
+                got, expected,
+                "{kernel:?} {n} {settings:?} {seed} {tries:?} {max_steps}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_size_and_rule_gives_the_plain_trials() {
+    for n in 1..=16 {
+        for [heuristic, pick] in rules() {
+            for sideways in ["0", "1", "30"] {
+                let settings = [heuristic, pick, ("sideways", sideways)];
+                let params = params(&entry(), n, &settings);
+                assert!(HillClimb::fast(n, &params, Isa::Portable).is_some());
+                let spans = (0..30).map(|seed| (seed, seed % 3..seed + 1, u64::MAX));
+                compare(n, &settings, spans);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_limit_and_restart_policy_gives_the_plain_trials() {
+    let policies = [
+        ("stuck", "1"),
+        ("fixed", "4"),
+        ("luby", "2"),
+        ("geometric", "1"),
+    ];
+    for (restart, cutoff) in policies {
+        for (n, sideways) in [(4, "0"), (8, "0"), (8, "5"), (9, "0")] {
+            let settings = [
+                ("sideways", sideways),
+                ("restart", restart),
+                ("cutoff", cutoff),
+            ];
+            let settings = &settings[..if restart == "stuck" { 1 } else { 3 }];
+            // Each limit takes every small value, so one falls on the winning try and step.
+            let by_tries = (0..400).map(|at| (at / 20, 0..at % 20 + 1, u64::MAX));
+            let by_steps = (0..600).map(|at| (at / 60, 0..30, at % 60));
+            compare(n, settings, by_tries.chain(by_steps));
+        }
+    }
+}
+
+#[test]
+fn a_cancelled_span_ends_in_its_first_try() {
+    let cancelled = AtomicBool::new(true);
+    let watch = Watch::new(&cancelled);
+    let span = Span::new(Key::new(0, "cancelled"), 0..100, &watch);
+    for kernel in fast_kernels().chain([Kernel::Plain]) {
+        let mut search = entry().search(3, &params(&entry(), 3, &[]), kernel);
+        let tally = search.run(&span, &mut |_| ());
+        assert_eq!(
+            (tally.tries, tally.steps, tally.end),
+            (1, 0, End::Interrupted)
+        );
+    }
+}
