@@ -3,22 +3,24 @@
 //! Row order would learn of a bad column or diagonal only in the last row. So the cells are filled
 //! in an order that finishes lines early, and the squares come out unsorted.
 
-use std::cmp::Reverse;
-
-use super::LARGEST;
 use crate::algorithm::enumeration::{members, set_of};
 use crate::algorithm::{Interrupted, Watch};
 use crate::magic::magic_sum;
 
-const MOST_CELLS: usize = LARGEST * LARGEST;
 const MOST_LINES: usize = 16;
 const LINES_PER_CELL: usize = 4;
 
-/// A square in row order. The cells past n² are 0.
-pub(super) type Square = [u32; MOST_CELLS];
+/// The order in which cells, numbered in row order, are filled: the prefix, the diagonals, and then
+/// each cell that a line forces as soon as it does. These gave the smallest search trees found.
+const ORDER_4: [usize; 16] = [0, 3, 15, 12, 9, 6, 1, 2, 14, 13, 5, 10, 7, 4, 8, 11];
+const ORDER_5: [usize; 25] = [
+    0, 1, 2, 3, 4, 5, 20, 24, 12, 6, 18, 8, 16, 21, 11, 23, 13, 22, 10, 15, 14, 9, 19, 7, 17,
+];
+
+pub(super) type Square<const N: usize> = [[u32; N]; N];
 
 /// The values that each cell may take, as sets of bits.
-pub(super) type Allowed = [u32; MOST_CELLS];
+pub(super) type Allowed<const N: usize> = [[u32; N]; N];
 
 /// How far each line is from the magic sum.
 type Missing = [u8; MOST_LINES];
@@ -40,12 +42,11 @@ struct Line {
 }
 
 /// The plan for one size.
-pub(super) struct CellSearch {
-    n: usize,
+pub(super) struct CellSearch<const N: usize> {
     turns: Vec<Turn>,
     /// `fits[open][missing]` holds the values that a line short of `missing` can take, if `open`
     /// more cells are to make up the rest.
-    fits: [[u32; 256]; LARGEST],
+    fits: [[u32; 256]; N],
 }
 
 /// The values that a square in the making has left, and the sums that it lacks.
@@ -58,29 +59,28 @@ struct Rest {
 }
 
 /// What stays the same throughout one search.
-struct Walk<'a, F> {
-    square: Square,
-    allowed: &'a Allowed,
+struct Walk<'a, F, const N: usize> {
+    square: Square<N>,
+    allowed: &'a Allowed<N>,
     watch: &'a Watch<'a>,
     visit: F,
 }
 
-impl CellSearch {
-    /// Plans to fill the first `given` cells first.
-    pub(super) fn new(n: usize, given: usize) -> Self {
-        let mut open = [n; MOST_LINES];
-        let mut empty: Vec<usize> = (0..n * n).collect();
+impl<const N: usize> CellSearch<N> {
+    pub(super) fn new() -> Self {
+        match N {
+            4 => Self::in_order(ORDER_4),
+            5 => Self::in_order(ORDER_5),
+            _ => Self::in_order(0..N * N),
+        }
+    }
+
+    pub(super) fn in_order(order: impl IntoIterator<Item = usize>) -> Self {
+        let mut open = [N; MOST_LINES];
         let mut turns = Vec::new();
-        while !empty.is_empty() {
-            // The line nearest to its end comes next, and in it the cell that most lines cross.
-            let urgency = |&at: &usize| {
-                let open = || lines_through(n, empty[at]).map(|line| open[line]);
-                (open().min(), Reverse(open().count()), open().sum::<usize>())
-            };
-            let choices = if turns.len() < given { 1 } else { empty.len() };
-            let cell = empty.remove((0..choices).min_by_key(urgency).unwrap_or(0));
+        for cell in order {
             let (mut lines, mut feeds) = (Vec::new(), [0; MOST_LINES]);
-            for number in lines_through(n, cell) {
+            for number in lines_through(N, cell) {
                 open[number] -= 1;
                 feeds[number] = 1;
                 lines.push(Line {
@@ -91,9 +91,9 @@ impl CellSearch {
             let lines = std::array::from_fn(|at| lines[at % lines.len()]);
             turns.push(Turn { cell, lines, feeds });
         }
-        let size = (n * n) as u32;
-        let mut fits = [[0; 256]; LARGEST];
-        for (open, fits) in (0..n as u32).zip(&mut fits) {
+        let size = (N * N) as u32;
+        let mut fits = [[0; 256]; N];
+        for (open, fits) in (0..N as u32).zip(&mut fits) {
             let least: u32 = (1..=open).sum();
             let most = open * (size + 1) - least;
             for value in 1..=size {
@@ -102,32 +102,32 @@ impl CellSearch {
                 }
             }
         }
-        Self { n, turns, fits }
+        Self { turns, fits }
     }
 
     /// The unused values that keep the row of the cell after `start` within reach of the magic sum.
     pub(super) fn next_in_row(&self, start: &[u32]) -> u32 {
-        let column = start.len() % self.n;
+        let column = start.len() % N;
         let filled: u32 = start[start.len() - column..].iter().sum();
-        let missing = magic_sum(self.n) as usize - filled as usize;
-        self.fits[self.n - 1 - column][missing] & !set_of(start.iter().copied())
+        let missing = magic_sum(N) as usize - filled as usize;
+        self.fits[N - 1 - column][missing] & !set_of(start.iter().copied())
     }
 
     /// Visits every magic square whose cells have allowed values.
     pub(super) fn run(
         &self,
-        allowed: &Allowed,
+        allowed: &Allowed<N>,
         watch: &Watch<'_>,
-        visit: impl FnMut(&Square),
+        visit: impl FnMut(&Square<N>),
     ) -> Result<(), Interrupted> {
         let unused = set_of(1..=self.turns.len() as u32);
         let rest = Rest {
             unused,
             mirrored: u64::from(unused).reverse_bits(),
-            missing: [magic_sum(self.n) as u8; MOST_LINES],
+            missing: [magic_sum(N) as u8; MOST_LINES],
         };
         let mut walk = Walk {
-            square: [0; MOST_CELLS],
+            square: [[0; N]; N],
             allowed,
             watch,
             visit,
@@ -138,8 +138,8 @@ impl CellSearch {
 
     /// The values that leave each line through the cell a way to the magic sum.
     #[inline(always)]
-    fn values(&self, turn: &Turn, rest: &Rest, allowed: &Allowed) -> u32 {
-        let mut values = rest.unused & allowed[turn.cell];
+    fn values(&self, turn: &Turn, rest: &Rest, allowed: &Allowed<N>) -> u32 {
+        let mut values = rest.unused & allowed.as_flattened()[turn.cell];
         for line in turn.lines {
             let missing = rest.missing[line.number];
             values &= self.fits[line.open][usize::from(missing)];
@@ -151,17 +151,17 @@ impl CellSearch {
     }
 
     /// Tries each of `values` in the cell of the first turn.
-    fn fill<F: FnMut(&Square)>(
+    fn fill<F: FnMut(&Square<N>)>(
         &self,
         turns: &[Turn],
         values: u32,
         rest: &Rest,
-        walk: &mut Walk<'_, F>,
+        walk: &mut Walk<'_, F, N>,
     ) -> Result<(), Interrupted> {
         walk.watch.poll()?;
         let (turn, later) = (&turns[0], &turns[1..]);
         for value in members(values) {
-            walk.square[turn.cell] = value;
+            walk.square.as_flattened_mut()[turn.cell] = value;
             let Some(next) = later.first() else {
                 (walk.visit)(&walk.square);
                 continue;

@@ -6,34 +6,33 @@ use super::cells::{Allowed, CellSearch, Square};
 use crate::algorithm::enumeration::{Counter, Keep, Lister};
 use crate::algorithm::{Interrupted, Watch};
 
-pub(super) struct Squares {
-    n: usize,
+pub(super) struct Squares<const N: usize> {
     keep: Keep,
-    search: CellSearch,
+    search: CellSearch<N>,
 }
 
-impl Squares {
-    pub(super) fn new(n: usize, keep: Keep) -> Self {
-        let search = CellSearch::new(n, prefix_length(n));
-        Self { n, keep, search }
+impl<const N: usize> Squares<N> {
+    pub(super) fn new(keep: Keep) -> Self {
+        let search = CellSearch::new();
+        Self { keep, search }
     }
 
     /// What each cell of a kept square that begins with `start` may hold.
     ///
     /// No two cells are equal, so a square is the least of its class when its first cell is its
     /// least corner, and the cell right of that is less than the cell below it.
-    fn allowed(&self, start: &[u32]) -> Allowed {
-        let n = self.n;
-        let mut allowed: Allowed = std::array::from_fn(|_| u32::MAX);
-        if self.keep == Keep::Distinct && n > 1 {
-            for (less, greater) in [(0, n - 1), (0, n * n - n), (0, n * n - 1), (1, n)] {
+    fn allowed(&self, start: &[u32]) -> Allowed<N> {
+        let mut allowed = [[u32::MAX; N]; N];
+        let cells = allowed.as_flattened_mut();
+        if self.keep == Keep::Distinct && N > 1 {
+            for (less, greater) in [(0, N - 1), (0, N * N - N), (0, N * N - 1), (1, N)] {
                 if let Some(value) = start.get(less) {
-                    allowed[greater] &= u32::MAX << (value + 1);
+                    cells[greater] &= u32::MAX << (value + 1);
                 }
             }
         }
-        for (allowed, value) in allowed.iter_mut().zip(start) {
-            *allowed &= 1 << value;
+        for (cell, value) in cells.iter_mut().zip(start) {
+            *cell &= 1 << value;
         }
         allowed
     }
@@ -42,46 +41,41 @@ impl Squares {
         &self,
         prefix: &[u32],
         watch: &Watch<'_>,
-        mut visit: impl FnMut(&Square),
+        mut visit: impl FnMut(&Square<N>),
     ) -> Result<(), Interrupted> {
         self.search.run(&self.allowed(prefix), watch, |square| {
             // A prefix of one cell leaves this half of the rule to be tested here.
-            if self.keep == Keep::All || square[1] <= square[self.n] {
+            if self.keep == Keep::All || square[0].get(1) <= square.get(1).map(|row| &row[0]) {
                 visit(square);
             }
         })
     }
 }
 
-/// At order 5, the first row and the cell below its start leave about 700 squares to sort.
-fn prefix_length(n: usize) -> usize {
-    if n < 5 { 1 } else { n + 1 }
-}
-
-impl Lister for Squares {
+impl<const N: usize> Lister for Squares<N> {
     fn cells(&self) -> usize {
-        self.n * self.n
+        N * N
     }
 
+    /// At order 5, the first row and the cell below its start leave about 700 squares to sort.
     fn prefix_length(&self) -> usize {
-        prefix_length(self.n)
+        if N < 5 { 1 } else { N + 1 }
     }
 
     fn next_values(&self, start: &[u32]) -> u32 {
-        self.search.next_in_row(start) & self.allowed(start)[start.len()]
+        self.search.next_in_row(start) & self.allowed(start).as_flattened()[start.len()]
     }
 
     fn list(&self, prefix: &[u32], watch: &Watch<'_>) -> Result<Vec<u32>, Interrupted> {
         let mut squares = Vec::new();
         self.visit(prefix, watch, |square| squares.push(*square))?;
         squares.sort_unstable();
-        let cells = squares.iter().flat_map(|square| &square[..self.cells()]);
-        Ok(cells.copied().collect())
+        Ok(squares.into_flattened().into_flattened())
     }
 }
 
 /// A piece is a first cell.
-impl Counter for Squares {
+impl<const N: usize> Counter for Squares<N> {
     fn first_cells(&self) -> RangeInclusive<u32> {
         1..=self.cells() as u32
     }

@@ -9,7 +9,7 @@ mod sieves;
 #[cfg(test)]
 mod tests;
 
-use crate::algorithm::enumeration::{Counter, Enumerable, Keep};
+use crate::algorithm::enumeration::{Counter, Enumerable, Keep, Lister};
 use crate::algorithm::{Problem, Refusal};
 use crate::magic::Magic;
 use crate::simd::Isa;
@@ -24,7 +24,7 @@ pub(crate) const MAGIC: Enumerable = Enumerable {
     validate,
     counter: |n, isa| counter(n, Keep::All, isa),
     distinct_counter: |n, isa| counter(n, Keep::Distinct, isa),
-    lister: |n, keep| Box::new(Squares::new(n, keep)),
+    lister,
     largest_quick_count: LARGEST,
     check: Magic::check,
     draw: Magic::draw,
@@ -47,7 +47,20 @@ fn validate(n: usize) -> Result<(), Refusal> {
 
 fn counter(n: usize, keep: Keep, isa: Isa) -> Box<dyn Counter> {
     match n {
-        LARGEST => Box::new(Lines::<LARGEST>::new(keep, isa)),
-        _ => Box::new(Squares::new(n, keep)),
+        1 => Box::new(Squares::<1>::new(keep)),
+        2 => Box::new(Squares::<2>::new(keep)),
+        3 => Box::new(Squares::<3>::new(keep)),
+        4 => Box::new(Squares::<4>::new(keep)),
+        _ => Box::new(Lines::<LARGEST>::new(keep, isa)),
+    }
+}
+
+fn lister(n: usize, keep: Keep) -> Box<dyn Lister> {
+    match n {
+        1 => Box::new(Squares::<1>::new(keep)),
+        2 => Box::new(Squares::<2>::new(keep)),
+        3 => Box::new(Squares::<3>::new(keep)),
+        4 => Box::new(Squares::<4>::new(keep)),
+        _ => Box::new(Squares::<LARGEST>::new(keep)),
     }
 }

@@ -2,12 +2,12 @@ use super::cells::CellSearch;
 use super::*;
 use crate::algorithm::Watch;
 use crate::algorithm::enumeration::testing::{by_first_cell, count, count_all, list};
-use crate::algorithm::enumeration::{Lister, Prefixes, set_of};
+use crate::algorithm::enumeration::{Prefixes, set_of};
 
 const BOTH: [Keep; 2] = [Keep::All, Keep::Distinct];
 
 fn squares(n: usize, keep: Keep) -> Vec<Vec<u32>> {
-    list(&Squares::new(n, keep), None).collect()
+    list(&*lister(n, keep), None).collect()
 }
 
 /// Holds the square against all that turning and transposing make of it.
@@ -76,7 +76,7 @@ fn distinct_squares_are_the_least_of_their_classes() {
         least.retain(|square| is_least(n, square));
         assert_eq!(squares(n, Keep::Distinct), least);
     }
-    let [all, distinct] = BOTH.map(|keep| Squares::new(5, keep));
+    let [all, distinct] = BOTH.map(|keep| Squares::<5>::new(keep));
     let prefix = [7, 11, 20, 3, 24, 15];
     let [all, distinct] =
         [all, distinct].map(|lister| lister.list(&prefix, &Watch::never()).unwrap());
@@ -90,7 +90,7 @@ fn distinct_squares_are_the_least_of_their_classes() {
 
 #[test]
 fn order_five_is_listed_in_order_from_any_first_cell() {
-    let lister = Squares::new(5, Keep::All);
+    let lister = Squares::<5>::new(Keep::All);
     for first in [1, 13, 25] {
         let listed: Vec<_> = list(&lister, Some(first)).take(2000).collect();
         assert_eq!(by_first_cell(&listed, first..=first), [2000]);
@@ -105,13 +105,16 @@ fn the_prefixes_of_order_five_hold_every_first_row() {
         .iter()
         .filter(|&line| line & 1 << 6 != 0)
         .count();
-    let prefixes = Prefixes::new(&Squares::new(5, Keep::All), Some(7)).count();
+    let prefixes = Prefixes::new(&Squares::<5>::new(Keep::All), Some(7)).count();
     assert_eq!(prefixes, rows_with_7 * 24 * 20);
 }
 
 #[test]
 fn no_distinct_square_starts_above_three_of_its_corners() {
-    assert_eq!(list(&Squares::new(5, Keep::Distinct), Some(23)).count(), 0);
+    assert_eq!(
+        list(&Squares::<5>::new(Keep::Distinct), Some(23)).count(),
+        0
+    );
 }
 
 #[test]
@@ -150,13 +153,16 @@ fn piece_by_listing(lines: &[u32], [anchor, second]: [u32; 2]) -> [Vec<u64>; 2] 
         &[],
         &mut orders,
     );
-    let search = CellSearch::new(5, 0);
+    // The rows are known to add up, so the diagonals and then the columns come first.
+    let columns = [5, 10, 15, 9, 14, 19, 1, 11, 21, 3, 13, 23, 2, 7, 17, 22];
+    let search =
+        CellSearch::<5>::in_order([0, 6, 12, 18, 24, 4, 8, 16, 20].into_iter().chain(columns));
     let twin = Lines::<5>::twin(anchor);
     let (mut all, mut eighths) = (vec![0; 25], [0; 25]);
     for rows in orders {
-        let allowed = std::array::from_fn(|cell| rows[cell / 5] << 1);
-        let visit = |square: &[u32; 25]| {
-            let square = square.map(|value| value - 1);
+        let allowed = std::array::from_fn(|row| [rows[row] << 1; 5]);
+        let visit = |square: &[[u32; 5]; 5]| {
+            let square: [u32; 25] = std::array::from_fn(|at| square[at / 5][at % 5] - 1);
             let middle = square.iter().position(|&value| value == 12).unwrap();
             let column = set_of(square.into_iter().skip(middle % 5).step_by(5));
             let weight = u64::from(Lines::<5>::rank(column) >= anchor) << u8::from(column != twin);
