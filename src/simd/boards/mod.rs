@@ -48,7 +48,8 @@ impl<const CELLS: usize> CellSet<CELLS> {
         (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()) as usize
     }
 
-    /// Cell number `index` of the set, in the order of the grid. Past its end, any cell.
+    /// Cell number `index` of the set, in the order of the grid. `index` must be below `len`,
+    /// except that 0 of an empty set gives some cell.
     #[inline(always)]
     pub(crate) fn nth(self, simd: impl Boards, index: usize) -> usize {
         // The word is as good as random, so a branch on it would be mispredicted.

@@ -1,4 +1,4 @@
-//! One try at a time, under any rules and limits. It follows the plain kernel line by line.
+//! One try at a time, under any rules and limits. Its loop is that of the plain kernel.
 
 use super::climb::{Climb, Rows, Tables};
 use super::pattern::LEVEL;
