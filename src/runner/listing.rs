@@ -4,13 +4,13 @@
 //! window of pieces is under way at a time, so memory stays bounded however slow the reader is.
 
 use std::collections::VecDeque;
+use std::slice::Chunks;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 
-use rayon::ThreadPool;
-
+use super::{Runner, thread_pool};
+use crate::algorithm::Watch;
 use crate::algorithm::enumeration::{Enumerable, Keep, Lister, Prefixes};
-use crate::algorithm::{Interrupted, Watch};
 use crate::error::{Error, Result};
 
 /// Enough that a slow piece does not idle the other threads.
@@ -21,73 +21,110 @@ const MOST_PIECES: usize = 256;
 
 /// The solutions to list.
 #[derive(Clone, Copy)]
-pub(crate) struct Listing<'a> {
-    pub(crate) problem: &'a Enumerable,
+pub(crate) struct Selection {
+    pub(crate) enumerable: Enumerable,
     pub(crate) n: usize,
     pub(crate) keep: Keep,
     pub(crate) first_cell: Option<u32>,
     pub(crate) limit: Option<u64>,
 }
 
-impl Listing<'_> {
+impl Runner {
     /// Hands the checked solutions to `take`, a piece's worth at a time. A piece may have none.
-    pub(crate) fn run(
+    pub(crate) fn list(
         &self,
-        pool: &ThreadPool,
-        cancelled: &AtomicBool,
-        mut take: impl FnMut(std::slice::Chunks<'_, u32>) -> Result<()>,
-    ) -> Result<Result<(), Interrupted>> {
-        let lister = &*(self.problem.lister)(self.n, self.keep);
-        let mut prefixes = Prefixes::new(lister, self.first_cell);
-        let window = (PIECES_PER_THREAD * pool.current_num_threads()).min(MOST_PIECES);
+        selection: &Selection,
+        mut take: impl FnMut(Chunks<'_, u32>) -> Result<()>,
+    ) -> Result<()> {
+        let lister = &*(selection.enumerable.lister)(selection.n, selection.keep);
+        let mut prefixes = Prefixes::new(lister, selection.first_cell);
+        let window = (PIECES_PER_THREAD * self.threads).min(MOST_PIECES);
         let ended = &AtomicBool::new(false);
-        pool.in_place_scope_fifo(|scope| {
+        thread_pool(self.threads.min(window))?.in_place_scope_fifo(|scope| {
             let mut under_way = VecDeque::new();
-            let mut wanted = self.limit.unwrap_or(u64::MAX);
-            let outcome = loop {
+            let mut wanted = selection.limit.unwrap_or(u64::MAX);
+            let mut outcome = Ok(());
+            while wanted > 0 && outcome.is_ok() {
                 for prefix in prefixes.by_ref().take(window - under_way.len()) {
                     let (sender, receiver) = mpsc::sync_channel(1);
                     under_way.push_back(receiver);
                     scope.spawn_fifo(move |_| {
-                        let watch = Watch::new(cancelled).or_when(ended);
-                        // Nobody listens once the listing has ended.
-                        let _ = sender.send(self.piece(lister, &prefix, &watch));
+                        let watch = self.cancel.watch().or_when(ended);
+                        if let Some(piece) = selection.piece(lister, &prefix, &watch) {
+                            // Nobody listens once the listing has ended.
+                            let _ = sender.send(piece);
+                        }
                     });
                 }
-                let Some(oldest) = under_way.pop_front().filter(|_| wanted > 0) else {
-                    break Ok(Ok(()));
+                // A piece that sends nothing was cancelled, or has a panic for the scope to pass on.
+                let Some(Ok(piece)) = under_way.pop_front().map(|oldest| oldest.recv()) else {
+                    break;
                 };
-                // A piece that sends nothing has panicked, and the scope passes that on.
-                let cells = match oldest.recv().unwrap_or(Ok(Err(Interrupted))) {
-                    Ok(Ok(cells)) => cells,
-                    stopped => break stopped.map(|piece| piece.map(drop)),
-                };
-                let count = wanted.min((cells.len() / lister.cells()) as u64);
-                wanted -= count;
-                let solutions = cells[..count as usize * lister.cells()].chunks(lister.cells());
-                if let Err(error) = take(solutions) {
-                    break Err(error);
-                }
-            };
+                outcome = piece.and_then(|cells| {
+                    let count = wanted.min((cells.len() / lister.cells()) as u64);
+                    wanted -= count;
+                    take(cells[..count as usize * lister.cells()].chunks(lister.cells()))
+                });
+            }
             ended.store(true, Ordering::Relaxed);
-            outcome
+            outcome.and(self.cancel.check())
         })
     }
+}
 
+impl Selection {
+    /// The checked solutions with this prefix, or `None` if the watch stopped the search.
     fn piece(
         &self,
         lister: &dyn Lister,
         prefix: &[u32],
         watch: &Watch<'_>,
-    ) -> Result<Result<Vec<u32>, Interrupted>> {
-        let listed = lister.list(prefix, watch);
-        for solution in listed.iter().flat_map(|cells| cells.chunks(lister.cells())) {
-            (self.problem.check)(self.n, solution).map_err(|fault| {
+    ) -> Option<Result<Vec<u32>>> {
+        let cells = lister.list(prefix, watch).ok()?;
+        let checked = cells.chunks(lister.cells()).try_for_each(|solution| {
+            (self.enumerable.check)(self.n, solution).map_err(|fault| {
                 Error::Fault(format!(
                     "the search gave {solution:?}, but {fault}; this is a bug, please report it"
                 ))
-            })?;
-        }
-        Ok(listed)
+            })
+        });
+        Some(checked.map(|()| cells))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::algorithm::Kernel;
+    use crate::queens::enumerate::QUEENS;
+
+    #[test]
+    fn a_solution_that_fails_its_check_is_never_handed_on() {
+        let check = |_, cells: &[u32]| {
+            if cells[0] == 3 {
+                Err("no".to_owned())
+            } else {
+                Ok(())
+            }
+        };
+        let selection = Selection {
+            enumerable: Enumerable { check, ..QUEENS },
+            n: 8,
+            keep: Keep::All,
+            first_cell: None,
+            limit: None,
+        };
+        let runner = Runner {
+            threads: 2,
+            kernel: Kernel::Plain,
+            cancel: Default::default(),
+        };
+        let mut taken = 0;
+        let outcome = runner.list(&selection, |solutions| {
+            taken += solutions.len();
+            Ok(())
+        });
+        assert!(matches!(outcome, Err(Error::Fault(_))));
+        assert_eq!(taken, 4 + 8 + 16);
     }
 }

@@ -105,7 +105,8 @@ impl<S: Words, const N: usize> Job<S, ()> for Grid<'_, N> {
             }
             let weight = if anchor == search.twin { 1 } else { 2 };
             let ways = &search.chosen[N - 2];
-            for way in 0..ways[1].len() {
+            let total = ways[1].len();
+            for way in 0..total {
                 let mut columns = [anchor; N];
                 columns[N - 1] ^= (1 << (N * N)) - 1;
                 for column in 1..N - 1 {

@@ -76,7 +76,7 @@ fn distinct_squares_are_the_least_of_their_classes() {
         least.retain(|square| is_least(n, square));
         assert_eq!(squares(n, Keep::Distinct), least);
     }
-    let [all, distinct] = BOTH.map(|keep| Squares::<5>::new(keep));
+    let [all, distinct] = BOTH.map(Squares::<5>::new);
     let prefix = [7, 11, 20, 3, 24, 15];
     let [all, distinct] =
         [all, distinct].map(|lister| lister.list(&prefix, &Watch::never()).unwrap());
