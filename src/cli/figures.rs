@@ -11,8 +11,19 @@ pub(super) fn figure(x: f64) -> String {
         let sign = if x < 0.0 { "-" } else { "" };
         format!("{sign}{}", grouped(size.round() as u64))
     } else {
-        let decimals = (3 - size.log10().floor() as i32) as usize;
+        // Rounding may carry 0.99999 up to the next power of ten.
+        let decimals = (3 - (size * 1.000_05).log10().floor() as i32).max(0) as usize;
         format!("{x:.decimals$}")
+    }
+}
+
+/// A figure that somebody reported: with the digits that they gave.
+pub(super) fn as_typed(x: f64) -> String {
+    let typed = x.to_string();
+    if x < 1000.0 && typed.len() <= 10 {
+        typed
+    } else {
+        figure(x)
     }
 }
 
@@ -71,6 +82,12 @@ mod tests {
                 "3.000e-9"
             ]
         );
+    }
+
+    #[test]
+    fn a_figure_that_rounds_up_keeps_four_digits_and_a_reported_one_its_own() {
+        assert_eq!([0.999_999_99, 99.999].map(figure), ["1.000", "100.0"]);
+        assert_eq!([0.99, 1.06, 6e5].map(as_typed), ["0.99", "1.06", "600,000"]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The tables of a result: the summary of each case, and the claims.
 
-use super::figures::{figure, optional};
+use super::figures::{as_typed, figure, optional};
 use super::table::Grouped;
 use crate::experiment::typed::grouped;
 use crate::stats::{Estimate, Reported, Statistic, Summary};
@@ -31,51 +31,59 @@ pub(super) fn heading(label: &str, summary: &Summary, is_complete: bool) -> Stri
     format!("{label}: {solved} of {trials} trials solved{unfinished}")
 }
 
+/// A statistic's name, value, interval and exact value, if it was measured.
+pub(super) fn statistic_row(summary: &Summary, statistic: Statistic) -> Option<Vec<String>> {
+    let estimate = summary.estimate(statistic);
+    estimate.low.or(estimate.value)?;
+    Some(vec![
+        statistic.name().to_owned(),
+        optional(estimate.value),
+        interval(&estimate),
+        optional(estimate.exact),
+    ])
+}
+
 pub(super) fn summary_table(results: &Results) -> String {
     let mut table = Grouped::new(&["case and statistic", ">measured", ">95% interval", ">exact"]);
-    for (at, (case, summary)) in results
-        .plan
-        .cases
-        .iter()
-        .zip(&results.summaries)
-        .enumerate()
-    {
+    let cases = results.plan.cases.iter().zip(&results.summaries);
+    for (at, (case, summary)) in cases.enumerate() {
         table.title(&heading(&case.label, summary, results.is_complete(at)));
-        for statistic in Statistic::ALL {
-            let estimate = summary.estimate(statistic);
-            let says_something = match statistic.name() {
-                "solved_rate" => summary.solved < summary.trials,
-                "mean_tries" => true,
-                _ => case.takes_steps,
-            };
-            if says_something && estimate.low.or(estimate.value).is_some() {
-                let (measured, exact) = (optional(estimate.value), optional(estimate.exact));
-                table.row(vec![
-                    statistic.name().to_owned(),
-                    measured,
-                    interval(&estimate),
-                    exact,
-                ]);
-            }
+        let says_something = |statistic: &Statistic| match statistic {
+            Statistic::SolvedRate => summary.solved < summary.trials,
+            Statistic::MeanTries => true,
+            _ => case.takes_steps,
+        };
+        let shown = Statistic::ALL.into_iter().filter(says_something);
+        for row in shown.filter_map(|statistic| statistic_row(summary, statistic)) {
+            table.row(row);
         }
     }
-    for (at, enumeration) in results.plan.enumerations.iter().enumerate() {
-        let label = &enumeration.label;
-        let part = if results.plan.shard.of > 1 {
-            " in this shard"
-        } else {
-            ""
-        };
-        table.title(&match results.count(at) {
-            Some(count) => format!("{label}: {} solutions{part}", grouped(count)),
-            None => format!("{label}: unfinished"),
-        });
-    }
+    enumerations(results).for_each(|line| table.title(&line));
     table.text()
 }
 
-/// The difference is that of the measured from the reported value.
+/// A line for each enumeration.
+pub(super) fn enumerations(results: &Results) -> impl Iterator<Item = String> {
+    let part = if results.plan.shard.of > 1 {
+        " in this shard"
+    } else {
+        ""
+    };
+    let labels = results.plan.enumerations.iter().map(|e| &e.label);
+    labels
+        .enumerate()
+        .map(move |(at, label)| match results.count(at) {
+            Some(count) => format!("{label}: {} solutions{part}", grouped(count)),
+            None => format!("{label}: unfinished"),
+        })
+}
+
 pub(super) fn claims_table(results: &Results) -> String {
+    claims(results).text()
+}
+
+/// The difference is that of the measured from the reported value.
+pub(super) fn claims(results: &Results) -> Grouped {
     let mut table = Grouped::new(&[
         "case and statistic",
         ">reported",
@@ -96,10 +104,10 @@ pub(super) fn claims_table(results: &Results) -> String {
                 let change = estimate
                     .value
                     .map(|measured| 100.0 * (measured / value - 1.0));
-                (figure(value), change.filter(|change| change.is_finite()))
+                (as_typed(value), change.filter(|change| change.is_finite()))
             }
-            Reported::AtLeast(least) => (format!(">= {}", figure(least)), None),
-            Reported::AtMost(most) => (format!("<= {}", figure(most)), None),
+            Reported::AtLeast(least) => (format!(">= {}", as_typed(least)), None),
+            Reported::AtMost(most) => (format!("<= {}", as_typed(most)), None),
         };
         table.title(&claim.case.escape_default().to_string());
         table.row(vec![
@@ -120,23 +128,26 @@ pub(super) fn claims_table(results: &Results) -> String {
             verdict.name().to_owned(),
         ]);
     }
-    table.text()
+    table
 }
 
 /// What says that the program or an exact value is wrong: trials that contradict it at p < 10⁻⁶.
+pub(super) fn contradiction(label: &str, summary: &Summary) -> Option<String> {
+    let (statistic, p) = summary.contradiction()?;
+    let estimate = summary.estimate(statistic);
+    Some(format!(
+        "{label} has {} = {}, which contradicts the exact {} (p < {:.0e})",
+        statistic.name(),
+        optional(estimate.value),
+        optional(estimate.exact),
+        10_f64.powf(p.max(1e-99).log10().ceil())
+    ))
+}
+
+/// Each case's [`contradiction`], and what to do.
 pub(super) fn contradictions(results: &Results) -> Option<String> {
     let cases = results.plan.cases.iter().zip(&results.summaries);
-    let lines = cases.filter_map(|(case, summary)| {
-        let (statistic, p) = summary.contradiction()?;
-        let estimate = summary.estimate(statistic);
-        Some(format!(
-            "{} has {} = {}, which contradicts the exact {} (p = {p:.0e})",
-            case.label,
-            statistic.name(),
-            optional(estimate.value),
-            optional(estimate.exact)
-        ))
-    });
+    let lines = cases.filter_map(|(case, summary)| contradiction(&case.label, summary));
     let lines: Vec<String> = lines.collect();
     let remedy = "\nThe algorithm or its exact value is wrong; tell its author, with the seed";
     (!lines.is_empty()).then(|| lines.join("\n") + remedy)

@@ -1,7 +1,8 @@
 //! From a stream of trials to their summary.
 
 use super::binomial::Binomial;
-use super::percentile::{self, Lengths, Quantity, Spread};
+use super::counts::Counts;
+use super::percentile::{self, Draft, Lengths, Quantity, Spread, Visit};
 use super::ratio::Ratio;
 use super::{Basis, Estimate, Source, Statistic, Summary, exact_value};
 use crate::algorithm::{Outcome, Trial};
@@ -52,13 +53,18 @@ impl Accumulator {
 
     /// Passes over `again` only if there are thousands of trials and a percentile is above 1023.
     pub(crate) fn summary(&self, basis: &Basis, again: &mut dyn Source) -> Result<Summary> {
+        let mut pass = |visit: Visit<'_>| again.pass(&mut |trial| visit(0, trial));
+        Ok(summaries(&[(self, *basis)], &mut pass)?.remove(0))
+    }
+
+    /// The summary but for its percentiles, and the searches that will find them.
+    fn draft(&self, basis: &Basis) -> Draft {
         let mut searches = Vec::new();
-        let mut spreads = Quantity::ALL.map(|quantity| match quantity {
+        let spreads = Quantity::ALL.map(|quantity| match quantity {
             Quantity::Steps if !basis.takes_steps => Spread::default(),
             _ => self.lengths[quantity as usize].spread(quantity, self.trials, &mut searches),
         });
-        percentile::find(searches, &mut spreads, again)?;
-        Ok(Summary {
+        let summary = Summary {
             trials: self.trials,
             solved: self.solved(),
             estimates: Statistic::ALL.map(|statistic| Estimate {
@@ -67,7 +73,16 @@ impl Accumulator {
             }),
             spreads,
             contradiction: self.contradiction(basis),
-        })
+        };
+        Draft { summary, searches }
+    }
+
+    pub(super) fn solved_lengths(&self, quantity: Quantity) -> &Counts {
+        &self.lengths[quantity as usize].solved
+    }
+
+    pub(super) fn has_steps(&self) -> bool {
+        self.steps_per_solution.total() > 0.0
     }
 
     fn solved(&self) -> u64 {
@@ -95,11 +110,11 @@ impl Accumulator {
             Statistic::MeanTries => self.tries_less(0.0, basis),
             Statistic::MeanRestarts => self.tries_less(1.0, basis),
             Statistic::TrySuccessRate if !self.cut_short => self.solutions_per_try(basis),
-            Statistic::MeanSteps if basis.takes_steps => estimate(&self.steps_per_solution),
+            Statistic::MeanSteps if basis.takes_steps => self.steps_per_solution.estimate(),
             _ if self.cut_short || !basis.takes_steps => Estimate::default(),
-            Statistic::StepsWhenSolved if self.solved() > 0 => estimate(&self.steps_when_solved),
+            Statistic::StepsWhenSolved if self.solved() > 0 => self.steps_when_solved.estimate(),
             Statistic::StepsWhenStuck if self.steps_when_stuck.pairs() > 0 => {
-                estimate(&self.steps_when_stuck)
+                self.steps_when_stuck.estimate()
             }
             _ => Estimate::default(),
         }
@@ -118,8 +133,8 @@ impl Accumulator {
     fn solutions_per_try(&self, basis: &Basis) -> Estimate {
         let law = self.solved_among(self.tries_per_solution.total());
         let interval = if self.cut_short || !basis.tries_alike {
-            let (low, high) = self.tries_per_solution.interval();
-            (high.map_or(0.0, f64::recip), low.max(1.0).recip())
+            let rate = self.tries_per_solution.estimate().reciprocal();
+            (rate.low.unwrap_or(0.0), rate.high.unwrap_or(1.0).min(1.0))
         } else if basis.limits.max_tries.is_none() && self.solved() == self.trials {
             law.inverse_interval()
         } else {
@@ -150,12 +165,16 @@ impl Accumulator {
     }
 }
 
-fn estimate(ratio: &Ratio) -> Estimate {
-    let (low, high) = ratio.interval();
-    Estimate {
-        value: ratio.value(),
-        low: Some(low),
-        high,
-        exact: None,
-    }
+/// The summaries of cases whose trials are mixed in one source, so that they share its passes.
+/// `again` shows each trial with its case's place in `cases`.
+pub(crate) fn summaries(
+    cases: &[(&Accumulator, Basis)],
+    again: &mut dyn FnMut(Visit<'_>) -> Result<()>,
+) -> Result<Vec<Summary>> {
+    let mut drafts: Vec<Draft> = cases
+        .iter()
+        .map(|(case, basis)| case.draft(basis))
+        .collect();
+    percentile::find(&mut drafts, again)?;
+    Ok(drafts.into_iter().map(|draft| draft.summary).collect())
 }

@@ -40,8 +40,17 @@ impl Binomial {
         (2.0 * at_most.min(at_least)).min(1.0)
     }
 
+    /// The p-value where attempts went on until a set number of successes, at least one.
+    pub(super) fn inverse_p_value(self, chance: f64) -> f64 {
+        let before_the_last = Self {
+            successes: self.successes - 1.0,
+            attempts: self.attempts - 1.0,
+        };
+        (2.0 * before_the_last.tails(chance).0.min(self.tails(chance).1)).min(1.0)
+    }
+
     /// The chances of at most, and of at least, this many successes.
-    pub(super) fn tails(self, chance: f64) -> (f64, f64) {
+    fn tails(self, chance: f64) -> (f64, f64) {
         let mean = self.attempts * chance;
         let variance = mean * (1.0 - chance);
         if variance < 1e6 {

@@ -14,7 +14,7 @@ pub(crate) struct Counts {
 }
 
 /// `count` values that lie in `least..=most`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Class {
     pub(crate) least: u64,
     pub(crate) most: u64,

@@ -7,16 +7,28 @@ mod accumulator;
 mod binomial;
 mod claim;
 mod counts;
+mod cutoff;
 mod exact;
+mod law;
 mod percentile;
+mod profile;
 mod ratio;
+mod sample;
+mod significance;
 mod summary;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use accumulator::Accumulator;
+pub(crate) use accumulator::{Accumulator, summaries};
 pub(crate) use claim::{Reported, Verdict};
+pub(crate) use counts::Class;
+pub(crate) use cutoff::{Advice, LEAST_SOLVED};
 pub(crate) use exact::exact_value;
+pub(crate) use law::{FALSE_ALARMS, Fit, Law};
+pub(crate) use percentile::{Quantity, Visit};
+pub(crate) use profile::{COPIES, Profile, geometric_speed_ups};
+pub(crate) use sample::Sample;
+pub(crate) use significance::adjusted_for_many;
 pub(crate) use summary::{Estimate, Statistic, Summary, number};
 
 use crate::algorithm::{Exact, Limits, Trial};

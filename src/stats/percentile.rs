@@ -1,13 +1,18 @@
 //! The spread of tries or steps: standard deviation, extremes and exact percentiles.
 
-use super::Source;
+use super::Summary;
 use super::counts::{Class, Counts};
 use crate::algorithm::{Outcome, Trial};
 use crate::error::{Error, Result};
 
 const PERCENTS: [u64; 3] = [50, 90, 99];
-/// Each further pass narrows a percentile's range by a factor of 2¹⁶.
-const BITS_A_PASS: u32 = 16;
+/// Each further pass narrows a percentile's range by this factor.
+const BINS_A_SEARCH: u64 = 1 << 16;
+/// Searches that would take one pass past 32 MB wait for the next.
+const BINS_A_PASS: usize = 1 << 22;
+
+/// Takes a trial, and the number of its case.
+pub(crate) type Visit<'a> = &'a mut dyn FnMut(usize, &Trial);
 
 /// What a trial's length is measured in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +69,14 @@ pub(super) struct Search {
     class: Class,
     rank: u64,
     ceiling: u64,
+    /// Equal parts of the class. Empty unless the search takes part in this pass.
+    bins: Vec<u64>,
+}
+
+/// A summary whose percentiles are still to be found.
+pub(super) struct Draft {
+    pub(super) summary: Summary,
+    pub(super) searches: Vec<Search>,
 }
 
 impl Lengths {
@@ -102,6 +115,7 @@ impl Lengths {
                     class,
                     rank,
                     ceiling,
+                    bins: Vec::new(),
                 });
             }
         }
@@ -130,53 +144,78 @@ fn locate(classes: impl Iterator<Item = Class>, mut rank: u64) -> Option<(Class,
 
 /// Narrows each search to one value, passing over the trials only while some class is wider.
 pub(super) fn find(
-    mut searches: Vec<Search>,
-    spreads: &mut [Spread; 2],
-    again: &mut dyn Source,
+    drafts: &mut [Draft],
+    again: &mut dyn FnMut(Visit<'_>) -> Result<()>,
 ) -> Result<()> {
     loop {
-        searches.retain(|search| {
-            let Class { least, most, .. } = search.class;
-            if least == most && least <= search.ceiling {
-                spreads[search.quantity as usize].percentiles[search.slot] = Some(least);
-            }
-            least < most && least <= search.ceiling
-        });
-        if searches.is_empty() {
+        let mut room = BINS_A_PASS;
+        for Draft { summary, searches } in drafts.iter_mut() {
+            searches.retain_mut(|search| {
+                let Class { least, most, .. } = search.class;
+                if least == most && least <= search.ceiling {
+                    summary.spreads[search.quantity as usize].percentiles[search.slot] =
+                        Some(least);
+                }
+                let is_open = least < most && least <= search.ceiling;
+                let bins = (most - least + 1).min(BINS_A_SEARCH) as usize;
+                if is_open && bins <= room {
+                    room -= bins;
+                    search.bins = vec![0; bins];
+                }
+                is_open
+            });
+        }
+        if room == BINS_A_PASS {
             return Ok(());
         }
-        narrow(&mut searches, again)?;
+        again(&mut |case, trial| {
+            drafts[case]
+                .searches
+                .iter_mut()
+                .for_each(|search| search.count(trial));
+        })?;
+        drafts
+            .iter_mut()
+            .flat_map(|draft| &mut draft.searches)
+            .try_for_each(Search::narrow)?;
     }
 }
 
-fn narrow(searches: &mut [Search], again: &mut dyn Source) -> Result<()> {
-    let split = |search: &Search| {
-        // A class is a power of two wide.
-        let bits = (search.class.most - search.class.least).count_ones();
-        let shift = bits.saturating_sub(BITS_A_PASS);
-        (shift, vec![0_u64; 1 << (bits - shift)])
-    };
-    let mut splits: Vec<_> = searches.iter().map(split).collect();
-    again.pass(&mut |trial| {
-        for (search, (shift, bins)) in searches.iter().zip(&mut splits) {
-            let (value, Class { least, most, .. }) = (search.quantity.of(trial), search.class);
-            if (least..=most).contains(&value) && trial.outcome == Outcome::Solved {
-                bins[((value - least) >> *shift) as usize] += 1;
-            }
+impl Search {
+    /// A class is a power of two wide, and each bin 2 to this power.
+    fn shift(&self) -> u32 {
+        (self.class.most - self.class.least).count_ones() - self.bins.len().ilog2()
+    }
+
+    #[inline]
+    fn count(&mut self, trial: &Trial) {
+        let (value, Class { least, most, .. }) = (self.quantity.of(trial), self.class);
+        if (least..=most).contains(&value)
+            && trial.outcome == Outcome::Solved
+            && !self.bins.is_empty()
+        {
+            let bin = (value - least) >> self.shift();
+            self.bins[bin as usize] += 1;
         }
-    })?;
-    for (search, (shift, bins)) in searches.iter_mut().zip(splits) {
-        let unchanged = bins.iter().sum::<u64>() == search.class.count;
-        let start = search.class.least;
-        let classes = (0_u64..).zip(bins).map(|(at, count)| {
-            let least = start + (at << shift);
-            let most = least + ((1 << shift) - 1);
-            Class { least, most, count }
-        });
-        let found = locate(classes, search.rank).filter(|_| unchanged);
-        (search.class, search.rank) = found.ok_or_else(|| {
+    }
+
+    fn narrow(&mut self) -> Result<()> {
+        if self.bins.is_empty() {
+            return Ok(());
+        }
+        let (start, shift) = (self.class.least, self.shift());
+        let unchanged = self.bins.iter().sum::<u64>() == self.class.count;
+        let classes = (0_u64..)
+            .zip(std::mem::take(&mut self.bins))
+            .map(|(at, count)| {
+                let least = start + (at << shift);
+                let most = least + ((1 << shift) - 1);
+                Class { least, most, count }
+            });
+        let found = locate(classes, self.rank).filter(|_| unchanged);
+        (self.class, self.rank) = found.ok_or_else(|| {
             Error::Input("the trials changed while they were read; run the command again".into())
         })?;
+        Ok(())
     }
-    Ok(())
 }

@@ -6,7 +6,7 @@
 //! that is exactly Clopper and Pearson's interval. The sum's law is taken to be a gamma with the
 //! same first three cumulants, so nine running sums stand in for the sample.
 
-use super::{Z, bisect, normal_tail};
+use super::{Estimate, Z, bisect, normal_tail};
 
 /// Running sums over pairs (y, x), neither of them negative.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,15 +33,21 @@ enum Side {
 impl Ratio {
     #[inline(always)]
     pub(super) fn push(&mut self, y: f64, x: f64) {
-        let (yy, xx) = (y * y, x * x);
-        add(&mut self.first, [y, x]);
-        add(&mut self.second, [yy, y * x, xx]);
+        self.push_many(y, x, 1);
+    }
+
+    #[inline(always)]
+    pub(super) fn push_many(&mut self, y: f64, x: f64, times: u64) {
+        let (ys, xs) = (times as f64 * y, times as f64 * x);
+        let (yy, xx) = (ys * y, xs * x);
+        add(&mut self.first, [ys, xs]);
+        add(&mut self.second, [yy, ys * x, xx]);
         add(&mut self.third, [yy * y, yy * x, y * xx, xx * x]);
-        if y > self.largest {
+        if y > self.largest && times > 0 {
             self.largest = y;
         }
-        self.count += 1;
-        self.pairs += u64::from(x > 0.0);
+        self.count += times;
+        self.pairs += times * u64::from(x > 0.0);
     }
 
     pub(super) fn total(&self) -> f64 {
@@ -56,12 +62,14 @@ impl Ratio {
         (self.pairs > 0).then(|| self.first[0] / self.first[1])
     }
 
-    /// The 95% interval. Without a value it has no upper end.
-    pub(super) fn interval(&self) -> (f64, Option<f64>) {
-        (
-            self.end(Side::Low),
-            self.value().map(|_| self.end(Side::High)),
-        )
+    /// Without a value, the interval has no upper end.
+    pub(super) fn estimate(&self) -> Estimate {
+        Estimate {
+            value: self.value(),
+            low: Some(self.end(Side::Low)),
+            high: self.value().map(|_| self.end(Side::High)),
+            exact: None,
+        }
     }
 
     /// The two-sided p-value of `ratio`.

@@ -61,6 +61,25 @@ impl Estimate {
         }
     }
 
+    /// The ratio to an independent estimate: on a log scale, the distances from each value to the
+    /// ends of its interval add as squares (Zou and Donner's MOVER).
+    pub(crate) fn over(self, other: Self) -> Self {
+        let other = other.reciprocal();
+        let value = self.value.zip(other.value).map(|(a, b)| a * b);
+        let reach = |end: fn(&Self) -> Option<f64>| {
+            let distance = |estimate: &Self| Some((end(estimate)? / estimate.value?).ln());
+            Some(distance(&self)?.hypot(distance(&other)?).exp())
+        };
+        let low = reach(|estimate| estimate.low).filter(|reach| !reach.is_nan());
+        let high = reach(|estimate| estimate.high).filter(|reach| reach.is_finite());
+        Self {
+            value,
+            low: value.zip(low).map(|(value, reach)| value / reach),
+            high: value.zip(high).map(|(value, reach)| value * reach),
+            exact: None,
+        }
+    }
+
     /// The estimate of 1 over this.
     pub(super) fn reciprocal(self) -> Self {
         let invert = |x: Option<f64>| x.filter(|&x| x > 0.0).map(f64::recip);
@@ -85,6 +104,22 @@ pub(crate) struct Summary {
 impl Summary {
     pub(crate) fn estimate(&self, statistic: Statistic) -> Estimate {
         self.estimates[statistic as usize]
+    }
+
+    pub(crate) fn spread(&self, quantity: Quantity) -> Spread {
+        self.spreads[quantity as usize]
+    }
+
+    /// Empties these statistics, and the spread of `quantity`.
+    pub(crate) fn forget(&mut self, statistics: &[Statistic], quantity: Option<Quantity>) {
+        for &statistic in statistics {
+            self.estimates[statistic as usize] = Estimate::default();
+        }
+        if let Some(quantity) = quantity {
+            self.spreads[quantity as usize] = Spread::default();
+        }
+        self.contradiction
+            .take_if(|(statistic, _)| statistics.contains(statistic));
     }
 
     /// The statistic whose exact value the trials contradict at p < 10⁻⁶, and p.

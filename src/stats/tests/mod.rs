@@ -1,6 +1,8 @@
 //! Simulated trials, and the tests that use them.
 
+mod checking;
 mod coverage;
+mod profiles;
 mod summaries;
 
 use super::{Accumulator, Basis, Source, Summary};

@@ -1,1 +1,20 @@
-//! Files as other programs and people save them.
+//! Files as other programs and people save them: the one reader behind `report`, `check` and
+//! `verify`. What it passes over it notes, and what it cannot be sure of it refuses.
+
+mod count;
+mod grids;
+mod layout;
+mod notes;
+mod sample;
+mod solutions;
+mod table;
+#[cfg(test)]
+mod tests;
+mod text;
+mod trials;
+
+pub(crate) use notes::Notes;
+pub(crate) use sample::{Counted, Selection, read_samples};
+pub(crate) use solutions::{Printed, Puzzle, read_solutions};
+pub(crate) use text::{is_rereadable, name_of};
+pub(crate) use trials::{Known, TrialRow, read_trials};

@@ -1,0 +1,148 @@
+"""Figures of one case's trials."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from . import style
+from .results import Case, Floats
+
+# However many trials there are, a curve has about this many points.
+POINTS = 400
+# The band of a running mean starts once this many trials have contributed.
+FIRST = 10
+BINS = 40
+
+
+def title(case: Case) -> str:
+    return f"{case.label} ({len(case.tries):,} trials)"
+
+
+def unsolved_after(tries: Floats, chance: float) -> Floats:
+    """The exact chance that so many tries all fail."""
+    return np.exp(tries * np.log1p(-chance)) if chance < 1 else (tries == 0).astype(np.float64)
+
+
+def run_lengths(case: Case) -> Figure | None:
+    """For tries and for steps: the share solved by each length, and the tail that remains."""
+    lengths = {"tries": case.tries, "steps": case.steps}
+    varied = {name: values for name, values in lengths.items() if values.max() > 1}
+    if not varied or not case.solved.any():
+        return None
+    figure, axes = style.panels(title(case), 2 * len(varied))
+    for (name, values), head, tail in zip(varied.items(), axes[::2], axes[1::2], strict=True):
+        ends = np.sort(values[case.solved == 1])
+        least, most = max(ends[0], 1), values.max()
+        # Even spacing serves the middle of a narrow law, and ranks its tail.
+        ranks = np.geomspace(1, len(ends), POINTS).astype(int)
+        grid = [np.geomspace(least, most, POINTS).round(), ends[ranks - 1], ends[-ranks]]
+        x = np.unique(np.concatenate(grid).clip(1))
+        solved = np.searchsorted(ends, x, side="right") / len(values)
+        head.step([x[0], *x], [0, *solved], where="post", color=style.MEASURED, label="measured")
+        tail.step(x, 1 - solved, where="post", color=style.MEASURED)
+        if name == "tries" and (chance := case.exact.get("try_success_rate")):
+            unsolved = unsolved_after(x, chance)
+            for panel, y in ((head, 1 - unsolved), (tail, unsolved)):
+                steps = "steps-post" if most < POINTS else "default"
+                panel.plot(x, y, "--", drawstyle=steps, color=style.EXACT, lw=1, label="exact")
+        head.set(ylabel="share of trials solved", ylim=(0, 1.02))
+        tail.set(ylabel="share of trials not solved", ylim=(0.5 / len(values), 1.3), yscale="log")
+        for panel in (head, tail):
+            panel.set(xlabel=name, xscale="log" if most > 10 * least else "linear")
+            style.plain_ticks(panel.xaxis, whole=True)
+    style.legend(figure)
+    return figure
+
+
+def ratios(case: Case) -> dict[str, tuple[str, Floats, Floats]]:
+    """Each statistic as a ratio of two totals: its axis label, and each trial's two terms."""
+    solved, failures = case.solved, case.tries - case.solved
+    terms = {
+        "mean_tries": ("tries per solution", case.tries, solved),
+        "mean_restarts": ("restarts per solution", failures, solved),
+        "mean_steps": ("steps per solution", case.steps, solved),
+        "solved_rate": ("share of trials solved", solved, np.ones_like(solved)),
+        "try_success_rate": ("share of tries that succeed", solved, case.tries),
+    }
+    if case.last_try_steps is not None and not case.cut_short:
+        solving = case.last_try_steps * solved
+        terms["steps_when_solved"] = ("steps in a solved try", solving, solved)
+        terms["steps_when_stuck"] = ("steps in a stuck try", case.steps - solving, failures)
+    return terms
+
+
+def running_ratio(y: Floats, x: Floats) -> tuple[Floats, Floats, Floats]:
+    """Numbers of trials, and after each the ratio of the totals and its relative standard error."""
+    start = np.flatnonzero(x)[FIRST - 1]
+    at = np.unique(np.geomspace(start + 1, len(x), POINTS).round().astype(int)) - 1
+    sum_y, sum_x, yy, yx, xx = (np.cumsum(term)[at] for term in (y, x, y * y, y * x, x * x))
+    ratio = sum_y / sum_x
+    squares = (yy - 2 * ratio * yx + ratio**2 * xx).clip(0)
+    return at + 1.0, ratio, np.sqrt(squares * (at + 1) / at) / sum_y.clip(1)
+
+
+def running_means(case: Case) -> Figure | None:
+    """The costs per solution, and every statistic with a claim, as trials accumulate."""
+    usual = {"mean_tries": case.tries.sum() > case.solved.sum(), "mean_steps": case.steps.any()}
+    shown = {
+        name: terms
+        for name, terms in ratios(case).items()
+        if (usual.get(name) or name in case.reported) and np.count_nonzero(terms[2]) > FIRST
+    }
+    if not shown:
+        return None
+    figure, axes = style.panels(title(case), len(shown))
+    for panel, (name, (label, y, x)) in zip(axes, shown.items(), strict=True):
+        trials, ratio, error = running_ratio(y, x)
+        # Symmetric on a log scale, as suits a skewed cost.
+        low, high = ratio * np.exp(-1.96 * error), ratio * np.exp(1.96 * error)
+        high = high.clip(max=1) if name.endswith("_rate") else high
+        band = "approximate 95% band"
+        panel.fill_between(trials, low, high, color=style.MEASURED, alpha=0.2, lw=0, label=band)
+        panel.plot(trials, ratio, color=style.MEASURED, label="measured")
+        if name in case.exact:
+            panel.axhline(case.exact[name], ls="--", color=style.EXACT, lw=1, label="exact")
+        for value in case.reported.get(name, []):
+            panel.axhline(value, ls=":", color=style.REPORTED, lw=1.8, label="reported")
+        panel.set(xlabel="trials so far", ylabel=label, xscale="log")
+        style.plain_ticks(panel.xaxis)
+        style.plain_ticks(panel.yaxis)
+    style.legend(figure)
+    return figure
+
+
+def restarts(case: Case) -> Figure | None:
+    """How many restarts the solved trials needed, beside the exact expectation."""
+    counts = case.tries[case.solved == 1] - 1
+    if not counts.any():
+        return None
+    # The rarest thousandth would leave most of the axis empty.
+    reach = max(np.quantile(counts, 0.999, method="higher"), 1) + 1
+    width = np.ceil(reach / BINS)
+    edges = np.arange(np.ceil(reach / width) + 1) * width
+    heights, _ = np.histogram(counts, edges - 0.5)
+    figure, (panel,) = style.panels(title(case))
+    middles = edges[:-1] + (width - 1) / 2
+    panel.bar(middles, heights, 0.9 * width, color=style.MEASURED, alpha=0.8, label="measured")
+    if chance := case.exact.get("try_success_rate"):
+        expected = -np.diff(unsolved_after(edges, chance)) * len(case.tries)
+        # A limit may end inside the last bin.
+        whole = edges[1:] <= case.tries.max() if not case.solved.all() else slice(None)
+        look = {"color": style.EXACT, "lw": 1, "ms": 3, "label": "exact"}
+        panel.plot(middles[whole], expected[whole], "o--", **look)
+    notes = [f"in bins of {width:,.0f}"] if width > 1 else []
+    if beyond := len(counts) - heights.sum():
+        notes.append(f"not shown: {beyond:,} longer")
+    panel.set_xlabel("restarts" + (f" ({'; '.join(notes)})" if notes else ""))
+    finish_bars(panel, "solved trials")
+    style.legend(figure)
+    return figure
+
+
+def finish_bars(panel: Axes, counted: str) -> None:
+    panel.set_ylabel(counted)
+    panel.grid(visible=False, axis="x")
+    style.plain_ticks(panel.xaxis, whole=True)
+    style.plain_ticks(panel.yaxis, whole=True)

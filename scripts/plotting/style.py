@@ -1,0 +1,83 @@
+"""The look that all figures share."""
+
+from __future__ import annotations
+
+import textwrap
+from pathlib import Path
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+# Okabe and Ito's colours, which the colour-blind can tell apart. Lines and markers differ too,
+# for print in grey.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
+MARKERS = ["o", "s", "^", "D", "v", "P", "X"]
+MEASURED, REPORTED, EXACT = COLOURS[0], COLOURS[1], "black"
+
+# Inches: the width of a page's text.
+WIDTH = 6.5
+
+
+def apply() -> None:
+    mpl.rc("font", size=9)
+    mpl.rc("figure", titlesize=10)
+    mpl.rc("axes", grid=True, axisbelow=True, titlesize=9)
+    mpl.rc("axes.spines", top=False, right=False)
+    mpl.rc("grid", color="0.9", linewidth=0.6)
+    mpl.rc("legend", frameon=False, fontsize=8)
+    mpl.rc("lines", linewidth=1.4, markersize=4.5)
+    mpl.rc("savefig", dpi=200)
+    mpl.rc("svg", hashsalt="lasvegas")
+    mpl.rc("pdf", fonttype=42)
+
+
+def panels(title: str, count: int = 1) -> tuple[Figure, list[Axes]]:
+    """A figure with so many panels, two abreast."""
+    columns = min(count, 2)
+    rows = -(-count // columns)
+    height = 3.8 if count == 1 else 0.5 + 2.5 * rows
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure.suptitle(textwrap.fill(title, 80), parse_math=False)
+    return figure, [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
+
+
+def legend(figure: Figure, columns: int = 4) -> None:
+    """One legend below all the panels, where it hides no data."""
+    entries = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    if entries:
+        box = figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+        for text in box.get_texts():
+            text.set_parse_math(False)
+
+
+def short(value: float, _position: int | None = None) -> str:
+    """A number for a tick or a legend: 2,500 or 1.2M."""
+    for unit, size in (("T", 1e12), ("G", 1e9), ("M", 1e6)):
+        if abs(value) >= size:
+            return f"{value / size:.6g}{unit}"
+    return f"{value:,.6g}"
+
+
+def plain_ticks(axis: Axis, *, whole: bool = False) -> None:
+    """Ticks as plain numbers, but as powers of ten on a log axis with many of them."""
+    if axis.get_scale() == "linear":
+        axis.set_major_locator(MaxNLocator(5, integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1))
+    else:
+        low, high = axis.get_view_interval()
+        if high / low > 3000:
+            return
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 150 else (1,)))
+        axis.set_minor_formatter(NullFormatter())
+    axis.set_major_formatter(FuncFormatter(short))
+
+
+def save(figure: Figure, path: Path) -> None:
+    """With no date inside, the same data give the same file."""
+    dates = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+    figure.savefig(path, metadata=dates.get(path.suffix))

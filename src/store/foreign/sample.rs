@@ -1,0 +1,183 @@
+//! One column of counts from somebody's own program, in groups.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::layout::{Layout, key};
+use super::notes::{Notes, printable, quote};
+use super::table::Table;
+use super::text::Text;
+use super::trials::Outcomes;
+use crate::algorithm::Outcome;
+use crate::error::Result;
+use crate::stats::Sample;
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Counted {
+    Tries,
+    Restarts,
+    Steps,
+}
+
+impl Counted {
+    pub(crate) const ALL: [Self; 3] = [Self::Tries, Self::Restarts, Self::Steps];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Tries => "tries",
+            Self::Restarts => "restarts",
+            Self::Steps => "steps",
+        }
+    }
+
+    /// What a column's name suggests, as in `Number of attempts` or `stateChanges`.
+    pub(super) fn suggested_by(name: &str) -> Option<Self> {
+        let name = key(name);
+        let has = |words: &[&str]| words.iter().any(|word| name.contains(word));
+        if name.starts_with("max") || has(&["entries", "countries", "lasttry", "limit"]) {
+            None
+        } else if has(&["restart", "retries"]) {
+            Some(Self::Restarts)
+        } else if has(&["step", "moves", "statechange"]) {
+            Some(Self::Steps)
+        } else {
+            has(&["tries", "attempt"]).then_some(Self::Tries)
+        }
+    }
+
+    /// The column that counts this: the one of that name, or else the only one that suggests it.
+    pub(super) fn column(self, table: &Table<'_>) -> Result<Option<usize>> {
+        if let Some(column) = table.column(self.name())? {
+            return Ok(Some(column));
+        }
+        let suggests = |&at: &usize| Self::suggested_by(&table.names[at]) == Some(self);
+        match (0..table.names.len()).filter(suggests).collect::<Vec<_>>()[..] {
+            [] => Ok(None),
+            [only] => Ok(Some(only)),
+            [a, b, ..] => Err(table.error(format_args!(
+                "both {} and {} could hold the {name}; rename the right one to {name}",
+                quote(&table.names[a]),
+                quote(&table.names[b]),
+                name = self.name()
+            ))),
+        }
+    }
+}
+
+/// Which column to read, and which one names the groups.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Selection<'a> {
+    pub(crate) column: Option<&'a str>,
+    pub(crate) counted: Option<Counted>,
+    pub(crate) by: Option<&'a str>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Samples {
+    pub(crate) counted: Counted,
+    /// In the order of their first rows. Without [`Selection::by`] there is one, with no name.
+    pub(crate) groups: Vec<(String, Sample)>,
+}
+
+pub(crate) fn read_samples(
+    path: &Path,
+    selection: Selection<'_>,
+    notes: &mut Notes,
+) -> Result<Samples> {
+    let text = Text::open(path)?;
+    let layout = Layout::of(&text, &|name| match selection.column {
+        Some(column) => name == key(column),
+        None => Counted::suggested_by(name).is_some(),
+    })?;
+    let mut table = Table::new(text, layout, notes);
+    let (column, counted) = choose(&table, selection)?;
+    let by = selection
+        .by
+        .map(|name| named(&table, name, "--by"))
+        .transpose()?;
+    let outcomes = Outcomes::of(&table)?;
+    let mut groups: Vec<(String, Vec<u64>, u64)> = Vec::new();
+    let mut places = HashMap::new();
+    let mut last: Option<(Vec<u8>, usize)> = None;
+    // Rows of several cases are no sample of one.
+    let (case, mut first_case) = (table.column("case")?.filter(|_| by.is_none()), None);
+    while table.advance()? {
+        let value = table.count(column)?;
+        if let Some(case) = case
+            && first_case.get_or_insert_with(|| table.bytes(case).to_vec()) != table.bytes(case)
+        {
+            let kind = "is another case than the first row's; --by case keeps them apart";
+            let (line, label) = (table.line(), table.text(case).into_owned());
+            table.notes.add(line, &label, kind);
+        }
+        let name = by.map_or(&[][..], |by| table.bytes(by));
+        let place = match (&last, by) {
+            (Some((same, place)), _) if same == name => *place,
+            (_, Some(by)) if name.is_empty() => {
+                return Err(table.cell_error(by, "is empty; name the group in every row"));
+            }
+            _ => {
+                let shown = by.map(|by| printable(&table.text(by))).unwrap_or_default();
+                let place = *places.entry(shown.to_lowercase()).or_insert(groups.len());
+                if place == groups.len() {
+                    groups.push((shown, Vec::new(), 0));
+                }
+                last.insert((name.to_vec(), place)).1
+            }
+        };
+        groups[place].1.push(value);
+        groups[place].2 += u64::from(outcomes.read(&table)? != Outcome::Solved);
+    }
+    if groups.is_empty() {
+        return Err(table
+            .place
+            .error("it has no rows of numbers; give one row a trial"));
+    }
+    let sample = |(name, values, unsolved)| {
+        (
+            name,
+            Sample::new(values, outcomes.are_given().then_some(unsolved)),
+        )
+    };
+    let groups = groups.into_iter().map(sample).collect();
+    Ok(Samples { counted, groups })
+}
+
+fn named(table: &Table<'_>, name: &str, flag: &str) -> Result<usize> {
+    table.column(name)?.ok_or_else(|| {
+        let (name, names) = (quote(name), table.listed_names());
+        table.error(format_args!(
+            "no column is named {name}: {names}; correct {flag}"
+        ))
+    })
+}
+
+fn choose(table: &Table<'_>, selection: Selection<'_>) -> Result<(usize, Counted)> {
+    let is_bare = table.names == [""];
+    let suggested = selection.column.and_then(Counted::suggested_by);
+    let counted = selection.counted.or(suggested);
+    let column = match selection.column {
+        Some(_) if is_bare && suggested.is_some() => 0,
+        Some(name) => named(table, name, "--column")?,
+        None => {
+            for kind in Counted::ALL
+                .into_iter()
+                .filter(|&kind| counted.is_none_or(|c| c == kind))
+            {
+                if let Some(column) = kind.column(table)? {
+                    return Ok((column, kind));
+                }
+            }
+            if table.names.len() > 1 {
+                let wanted = counted.map_or("tries, restarts or steps", Counted::name);
+                return Err(table.error(format_args!(
+                    "no column is named {wanted}: {}; choose one with --column",
+                    table.listed_names()
+                )));
+            }
+            0
+        }
+    };
+    Ok((column, counted.unwrap_or(Counted::Tries)))
+}
