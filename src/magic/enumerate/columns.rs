@@ -48,6 +48,32 @@ impl<const N: usize> Columns<N> {
         self.diagonals.found()
     }
 
+    /// Finds the ways to choose the other columns, and says how many there are.
+    #[inline(always)]
+    fn choose<S: Words>(&mut self, simd: S, anchor: u32) -> usize {
+        let fits = Misses(anchor);
+        Sift(&self.headed[1], fits, &mut self.chosen[1][1]).run(simd);
+        for column in 2..N - 1 {
+            Sift(&self.headed[column], fits, &mut self.options[column]).run(simd);
+        }
+        for column in 2..N - 1 {
+            self.extend(simd, column);
+        }
+        self.chosen[N - 2][1].len()
+    }
+
+    /// All the columns of one of those ways.
+    #[inline(always)]
+    fn way(&self, anchor: u32, way: usize) -> [u32; N] {
+        let mut columns = [anchor; N];
+        columns[N - 1] ^= (1 << (N * N)) - 1;
+        for column in 1..N - 1 {
+            columns[column] = self.chosen[N - 2][column][way];
+            columns[N - 1] ^= columns[column];
+        }
+        columns
+    }
+
     /// Extends each way to choose the columns before `column` by each option that fits.
     #[inline(always)]
     fn extend<S: Words>(&mut self, simd: S, column: usize) {
@@ -80,40 +106,16 @@ impl<S: Words, const N: usize> Job<S, ()> for Grid<'_, N> {
     #[inline(always)]
     fn run(self, simd: S) {
         let search = self.columns;
-        for (column, head) in (1..N - 1).zip(members(self.rows[0] ^ search.middle)) {
-            Sift(
-                self.crossers,
-                MeetsAll(&[1 << head]),
-                &mut search.headed[column],
-            )
-            .run(simd);
+        let heads = members(self.rows[0] ^ search.middle);
+        for (headed, head) in search.headed[1..N - 1].iter_mut().zip(heads) {
+            Sift(self.crossers, MeetsAll(&[1 << head]), headed).run(simd);
         }
         search.diagonals.start(simd, self.rows, self.crossers);
         for &anchor in self.anchor_columns {
-            Sift(&search.headed[1], Misses(anchor), &mut search.chosen[1][1]).run(simd);
-            for column in 2..N - 1 {
-                Sift(
-                    &search.headed[column],
-                    Misses(anchor),
-                    &mut search.options[column],
-                )
-                .run(simd);
-            }
             search.diagonals.set_anchor(simd, anchor);
-            for column in 2..N - 1 {
-                search.extend(simd, column);
-            }
             let weight = if anchor == search.twin { 1 } else { 2 };
-            let ways = &search.chosen[N - 2];
-            let total = ways[1].len();
-            for way in 0..total {
-                let mut columns = [anchor; N];
-                columns[N - 1] ^= (1 << (N * N)) - 1;
-                for column in 1..N - 1 {
-                    columns[column] = ways[column][way];
-                    columns[N - 1] ^= columns[column];
-                }
-                search.diagonals.add(simd, columns, weight);
+            for way in 0..search.choose(simd, anchor) {
+                search.diagonals.add(simd, search.way(anchor, way), weight);
             }
         }
         search.diagonals.finish(simd);
