@@ -1,4 +1,4 @@
-//! Lists magic squares in order, and counts the small ones by visiting each.
+//! Lists magic squares in order, and counts the small ones with the same search.
 
 use std::ops::RangeInclusive;
 
@@ -85,9 +85,17 @@ impl<const N: usize> Counter for Squares<N> {
     }
 
     fn count(&self, piece: u64, counts: &mut [u64], watch: &Watch<'_>) -> Result<(), Interrupted> {
-        let mut found = 0;
-        self.visit(&[piece as u32 + 1], watch, |_| found += 1)?;
-        counts[piece as usize] += found;
+        let (prefix, count) = ([piece as u32 + 1], &mut counts[piece as usize]);
+        if self.keep == Keep::Distinct || N == 1 {
+            return self.visit(&prefix, watch, |_| *count += 1);
+        }
+        // Transposing keeps the first cell and swaps two corners, so one order of those will do.
+        let mut allowed = self.allowed(&prefix);
+        for top_right in self.first_cells() {
+            allowed[0][N - 1] = 1 << top_right;
+            allowed[N - 1][0] = u32::MAX << top_right;
+            self.search.run(&allowed, watch, |_| *count += 2)?;
+        }
         Ok(())
     }
 }

@@ -38,7 +38,7 @@ fn validate(n: usize) -> Result<(), Refusal> {
     let reason = match n {
         0 => "a square has at least one cell",
         1..=LARGEST => return Ok(()),
-        _ => "order 6 already has more than 10^19 squares",
+        _ => "past order 5 there are more than 10^19 squares",
     };
     Err(Refusal::new(format!(
         "cannot enumerate magic squares of order {n}: {reason}; choose n from 1 to {LARGEST}"
