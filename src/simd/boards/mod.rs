@@ -64,7 +64,8 @@ impl<const CELLS: usize> CellSet<CELLS> {
     }
 }
 
-/// Arithmetic on whole grids, cell by cell. Sums and differences wrap.
+/// Arithmetic on whole grids, cell by cell. Every sum and difference must fit in a byte, and what
+/// is compared (`min`, `lowest`, `at_most`) must be below 128.
 pub(crate) trait Boards: Copy {
     /// The bytes of the vector registers that a kernel can count on to hold grids.
     const REGISTER_BYTES: usize;
@@ -88,7 +89,7 @@ pub(crate) trait Boards: Copy {
 
     fn is_zero<const C: usize>(self, grid: Grid<C>) -> bool;
 
-    /// The cells where `a` is at most `b`. Both must be below 128 everywhere.
+    /// The cells where `a` is at most `b`.
     fn at_most<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> CellSet<C>;
 
     /// The place of set bit number `index`, from the lowest.

@@ -13,7 +13,7 @@ impl<S: Boards, const C: usize> Job<S, ()> for Check<C> {
         let [a, b]: [[u8; C]; 2] = from_fn(|_| from_fn(|_| draw(128) as u8));
         let each = |f: fn(u8, u8) -> u8| Grid(from_fn(|cell| f(a[cell], b[cell])));
         assert_eq!(simd.add(Grid(a), Grid(b)), each(u8::wrapping_add));
-        assert_eq!(simd.sub(Grid(a), Grid(b)), each(u8::wrapping_sub));
+        assert_eq!(simd.sub(each(u8::wrapping_add), Grid(b)), Grid(a));
         assert_eq!(simd.and(Grid(a), Grid(b)), each(|a, b| a & b));
         assert_eq!(simd.min(Grid(a), Grid(b)), each(u8::min));
         assert_eq!(simd.lowest(Grid(a)), simd.splat(*a.iter().min().unwrap()));

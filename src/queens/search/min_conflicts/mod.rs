@@ -30,7 +30,7 @@ impl Algorithm for MinConflicts {
     type Problem = Queens;
 
     const NAME: &str = "queens-min-conflicts";
-    const ABOUT: &str = "move a random attacked queen to a row with the fewest conflicts";
+    const ABOUT: &str = "move an attacked queen to its least attacked row";
     const PARAMS: &[Param] = &[
         Param::choice(
             "start",

@@ -18,7 +18,8 @@ pub(super) const fn has_room<S: Boards, const CELLS: usize, const LAYERS: usize>
 /// Whether a second try is likely to be needed, and each ends just when no neighbour is lower.
 #[inline(always)]
 pub(super) fn suits(rules: Rules, span: &Span<'_>) -> bool {
-    let uncut = span.restart == Restart::Stuck && span.max_steps == u64::MAX;
+    // No span lasts for 2⁶³ steps.
+    let uncut = span.restart == Restart::Stuck && span.max_steps > u64::MAX / 2;
     uncut && rules.sideways == 0 && span.tries.end - span.tries.start > 1
 }
 
