@@ -48,9 +48,9 @@ impl<'a, const CELLS: usize, const LAYERS: usize> Climb<'a, CELLS, LAYERS> {
     ) -> Self {
         let (mut board, queens) = (tables.empty_board, &tables.queens[..CELLS]);
         let mut digits = tables.random_start.draw(stream);
-        for column in 0..tables.n.min(Self::SIDE) {
+        for (column, slot) in cells[..tables.n.min(Self::SIDE)].iter_mut().enumerate() {
             let cell = column * Self::SIDE + digits.next_row();
-            cells[column] = cell as u32;
+            *slot = cell as u32;
             board.add(simd, &queens[cell % CELLS]);
         }
         Self {
