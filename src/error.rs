@@ -21,6 +21,9 @@ pub(crate) enum Error {
     },
     #[error("cannot write the output: {0}")]
     Output(io::Error),
+    /// Slurm refused a job, or a job failed.
+    #[error("{0}")]
+    Cluster(String),
     /// A signal stopped the work.
     #[error("{advice}")]
     Interrupted { signal: u8, advice: String },
@@ -31,7 +34,7 @@ impl Error {
         match self {
             Self::Fault(_) => 1,
             Self::Input(_) => 2,
-            Self::File { .. } | Self::Output(_) => 3,
+            Self::File { .. } | Self::Output(_) | Self::Cluster(_) => 3,
             Self::Interrupted { signal, .. } => 128 + signal,
         }
     }

@@ -13,6 +13,7 @@ mod progress;
 mod report;
 mod reproduce;
 mod run;
+mod slurm;
 mod solve;
 mod table;
 mod trace;
@@ -50,6 +51,7 @@ enum Command {
     Report(report::Args),
     Check(check::Args),
     Merge(merge::Args),
+    Slurm(slurm::Args),
     /// List the algorithms, with their sizes, parameters and defaults
     List,
     /// Print a script that completes commands and flags in a shell
@@ -100,6 +102,7 @@ fn dispatch(command: Command, catalog: &Catalog) -> Result<()> {
         Command::Report(args) => report::run(args, catalog),
         Command::Check(args) => check::run(args, catalog),
         Command::Merge(args) => merge::run(args),
+        Command::Slurm(args) => slurm::run(args, catalog),
         Command::List => list::run(catalog),
         Command::Completions { shell } => {
             let mut script = Vec::new();
