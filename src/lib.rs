@@ -1,4 +1,17 @@
 //! A parallel experiment harness for randomized search.
+//!
+//! The `lasvegas` command fans seeded trials over all cores, writes a CSV row for each, and holds
+//! reported averages against measured and exact ones. This library lends that whole command line
+//! to algorithms of your own.
+//!
+//! # Adding an algorithm
+//!
+//! Write a checker as a [`Problem`] and one try as an [`Algorithm`], then hand a [`Catalog`] to
+//! [`main`]. Sweeps, seeding, limits, restart policies, threads, resume, shards and reports follow.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/costas.rs")]
+//! ```
 
 // Imports point down this list only.
 mod cli;

@@ -25,6 +25,24 @@ pub(crate) use search::{Attempt, End, Search, Span, Tally, drive};
 pub(crate) use watch::{Interrupted, Watch};
 
 /// A family of puzzles, one for each size n. A solution is a list of numbers, its cells.
+///
+/// ```
+/// use lasvegas::Problem;
+///
+/// /// n coins, all heads.
+/// struct Heads;
+///
+/// impl Problem for Heads {
+///     const NAME: &str = "heads";
+///
+///     fn check(n: usize, cells: &[u32]) -> Result<(), String> {
+///         if cells == vec![1; n] { Ok(()) } else { Err("a coin shows tails".into()) }
+///     }
+/// }
+///
+/// assert!(Heads::check(2, &[1, 1]).is_ok());
+/// assert!(Heads::check(2, &[1, 0]).is_err());
+/// ```
 pub trait Problem: 'static {
     /// The name that users type: lower-case letters, digits and hyphens.
     const NAME: &str;
@@ -50,6 +68,47 @@ pub trait Problem: 'static {
 /// A randomized search, written as one try.
 ///
 /// Seeding, limits, restart policies, counting and cancellation are all behind [`Try`].
+///
+/// ```
+/// use lasvegas::{Algorithm, Catalog, Exact, Params, Problem, Stop, Try};
+/// # struct Heads;
+/// # impl Problem for Heads {
+/// #     const NAME: &str = "heads";
+/// #     fn check(n: usize, cells: &[u32]) -> Result<(), String> {
+/// #         if cells == vec![1; n] { Ok(()) } else { Err("a coin shows tails".into()) }
+/// #     }
+/// # }
+///
+/// /// Tosses n coins, and gives up at the first tails.
+/// struct Toss(Vec<u32>);
+///
+/// impl Algorithm for Toss {
+///     type Problem = Heads;
+///     const NAME: &str = "heads-toss";
+///     const TAKES_STEPS: bool = false;
+///
+///     fn new(n: usize, _: &Params) -> Self {
+///         Self(vec![0; n])
+///     }
+///
+///     fn attempt(&mut self, cx: &mut Try<'_>) -> Result<&[u32], Stop> {
+///         for coin in &mut self.0 {
+///             *coin = cx.below(2) as u32;
+///             if *coin == 0 {
+///                 return Err(cx.stuck());
+///             }
+///         }
+///         Ok(&self.0)
+///     }
+///
+///     fn exact(n: usize, _: &Params) -> Option<Exact> {
+///         Some(Exact::new(0.5_f64.powi(n as i32)))
+///     }
+/// }
+///
+/// let catalog = Catalog::empty().with::<Toss>();
+/// assert!(catalog.names().eq(["heads-toss"]));
+/// ```
 pub trait Algorithm: Sized + 'static {
     /// The problem that it solves.
     type Problem: Problem;

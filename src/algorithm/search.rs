@@ -82,11 +82,6 @@ impl Tally {
 pub(crate) trait Search {
     /// Makes the span's tries until one succeeds, and shows `found` its solution.
     fn run(&mut self, span: &Span<'_>, found: &mut dyn FnMut(&[u32])) -> Tally;
-
-    /// Spans cost least when they start and end at multiples of this many tries.
-    fn grain(&self) -> u64 {
-        1
-    }
 }
 
 /// One try: every algorithm, and any fast kernel that makes one try at a time.

@@ -68,7 +68,7 @@ impl Sweep {
 
     /// Every combination, duplicates included, or an error if there are more than `room`.
     pub(super) fn cases(&self, catalog: &Catalog, room: usize) -> Result<Vec<Case>> {
-        let names: Vec<&str> = catalog.algorithms.iter().map(|entry| entry.name).collect();
+        let names: Vec<&str> = catalog.names().collect();
         let entries = (self.algorithms.iter())
             .map(|given| Ok(&catalog.algorithms[given.name("algorithm", &names)?]))
             .collect::<Result<Vec<_>>>()?;
