@@ -28,6 +28,11 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let shards = Shards::open(&args.shards)?;
+    for label in &shards.left_out {
+        say(format!(
+            "Leaving out {label}: it was taken out of the experiment unfinished"
+        ));
+    }
     let cancel = Cancel::default();
     catch_signals(&cancel);
     let results = shards.merge(&args.out, args.force, &|| cancel.check())?;

@@ -1,6 +1,6 @@
 //! An experiment as plain data: what run.json keeps, so that its readers need no catalog.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -19,6 +19,8 @@ pub(crate) struct Plan {
     pub(crate) cases: Vec<CasePlan>,
     pub(crate) enumerations: Vec<EnumerationPlan>,
     pub(crate) claims: Vec<Claim>,
+    /// The labels of cases and enumerations that an earlier run asked for and the last one did not.
+    pub(crate) set_aside: BTreeSet<String>,
 }
 
 /// The optional columns of the per-trial CSVs.
@@ -91,7 +93,19 @@ impl Plan {
                 .map(EnumerationPlan::new)
                 .collect(),
             claims: experiment.claims.clone(),
+            set_aside: BTreeSet::new(),
         }
+    }
+
+    /// The cases, enumerations and claims whose label passes.
+    pub(crate) fn only(&self, passes: impl Fn(&str) -> bool) -> Self {
+        let mut plan = self.clone();
+        plan.cases.retain(|case| passes(&case.label));
+        plan.enumerations
+            .retain(|enumeration| passes(&enumeration.label));
+        plan.claims.retain(|claim| passes(&claim.case));
+        plan.set_aside.retain(|label| passes(label));
+        plan
     }
 }
 

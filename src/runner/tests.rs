@@ -1,1 +1,235 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
+use proptest::prelude::*;
+
+use super::long_trial::LongTrial;
+use super::*;
+use crate::algorithm::testing::seeded;
+use crate::algorithm::{Algorithm, Outcome, Param, Params, Problem, Span, Stop, Trial, Try, Watch};
+use crate::catalog::Catalog;
+use crate::experiment::{Case, Given, Sweep};
+use crate::random::Key;
+
+struct One;
+
+impl Problem for One {
+    const NAME: &str = "one";
+
+    fn check(_: usize, cells: &[u32]) -> Result<(), String> {
+        (cells == [1])
+            .then_some(())
+            .ok_or_else(|| "it is not 1".to_owned())
+    }
+}
+
+/// Lets a `blocked` try go on.
+static RELEASED: AtomicBool = AtomicBool::new(false);
+
+/// A try takes 0 to 9 steps, and succeeds once in n.
+struct Die(usize, &'static str, Key);
+
+impl Algorithm for Die {
+    type Problem = One;
+    const NAME: &str = "die";
+    const PARAMS: &[Param] = &[Param::choice(
+        "fault",
+        &["none", "lies", "panics", "blocked", "endless"],
+        "",
+    )];
+
+    fn new(n: usize, params: &Params) -> Self {
+        let blocked = Key::new(0, "die+n=1+fault=blocked").child(700);
+        Self(n, params.choice("fault"), blocked)
+    }
+
+    fn attempt(&mut self, cx: &mut Try<'_>) -> Result<&[u32], Stop> {
+        let is_chosen = self.1 == "blocked" && cx.position().0 == self.2;
+        match self.1 {
+            "lies" => return Ok(&[2]),
+            "panics" => panic!("a bug in the algorithm"),
+            _ => {}
+        }
+        while self.1 == "endless" || is_chosen && !RELEASED.load(Ordering::SeqCst) {
+            cx.poll()?;
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        for _ in 0..cx.below(10) {
+            cx.step()?;
+        }
+        if cx.below(self.0) == 0 {
+            Ok(&[1])
+        } else {
+            Err(cx.stuck())
+        }
+    }
+}
+
+fn case(label: &str) -> Case {
+    let sweep = Sweep::from_label(&Given::new(label, "test")).unwrap();
+    sweep.case(&Catalog::empty().with::<Die>()).unwrap()
+}
+
+fn runner(threads: usize) -> Runner {
+    Runner {
+        threads,
+        kernel: Kernel::Plain,
+        cancel: Cancel::default(),
+    }
+}
+
+fn trials(label: &str, count: u64, threads: usize) -> Result<Vec<Trial>> {
+    let case = case(label);
+    let rows =
+        runner(threads).collect(&Work::single(0, Task::Trials(&case), 0..count), &mut |_| {})?;
+    Ok(rows.into_iter().map(|row| row.trial).collect())
+}
+
+fn alone(case: &Case, trial: u64) -> Trial {
+    observed(case, (0, trial), None, None, &Cancel::default())
+        .unwrap()
+        .trial
+}
+
+#[test]
+fn any_number_of_threads_gives_the_trials_of_one() {
+    for (label, count) in [
+        ("die+n=3", 20_000),
+        ("die+n=200000", 3),
+        ("die+n=200000+max_steps=500000", 4),
+        ("die+n=200000+max_tries=100001+restart=luby+cutoff=2", 4),
+    ] {
+        let case = case(label);
+        let expected: Vec<Trial> = (0..count).map(|trial| alone(&case, trial)).collect();
+        for threads in [1, 2, 7] {
+            assert_eq!(
+                trials(label, count, threads).unwrap(),
+                expected,
+                "{label} on {threads}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_solution_exactly_at_a_limit_counts() {
+    for (number, free) in (0..).zip(trials("die+n=20", 50, 1).unwrap()) {
+        let limited =
+            |key: &str, limit: u64| alone(&case(&format!("die+n=20+{key}={limit}")), number);
+        assert_eq!(limited("max_tries", free.tries), free);
+        assert_eq!(limited("max_steps", free.steps.max(1)), free);
+        if free.tries > 1 {
+            let cut = limited("max_tries", free.tries - 1);
+            assert_eq!(
+                (cut.outcome, cut.tries),
+                (Outcome::MaxTries, free.tries - 1)
+            );
+            assert_eq!(cut.steps, free.steps - free.last_try_steps);
+        }
+        if free.steps > 1 {
+            let cut = limited("max_steps", free.steps - 1);
+            assert_eq!(
+                (cut.outcome, cut.steps),
+                (Outcome::MaxSteps, free.steps - 1)
+            );
+        }
+    }
+}
+
+#[test]
+fn each_policy_ends_a_try_at_its_cutoff() {
+    for (policy, cutoffs) in [
+        ("fixed", [2, 2, 2]),
+        ("luby", [2, 2, 4]),
+        ("geometric", [2, 4, 8]),
+    ] {
+        for (tries, cutoff) in (1..).zip(cutoffs) {
+            let label = format!("die+n=1000+restart={policy}+cutoff=2+max_tries={tries}");
+            let longest = trials(&label, 100, 1)
+                .unwrap()
+                .iter()
+                .map(|t| t.last_try_steps)
+                .max();
+            assert_eq!(longest, Some(cutoff), "{label}");
+        }
+    }
+}
+
+#[test]
+fn the_clock_cuts_a_try_short() {
+    let cut = trials("die+n=1+fault=endless+max_seconds=0.01", 3, 2).unwrap();
+    assert!(
+        cut.iter()
+            .all(|trial| (trial.outcome, trial.tries) == (Outcome::MaxSeconds, 1))
+    );
+    assert_eq!(cut.len(), 3);
+}
+
+#[test]
+fn a_slow_trial_holds_up_no_other() {
+    // Trial 700 goes on only when all the others are in, those of its own batch among them.
+    let (case, seen) = (case("die+n=1+fault=blocked"), Mutex::new(0));
+    let sink = |done: Done<'_>| {
+        let Done::Trials { rows, .. } = done else {
+            return;
+        };
+        let mut seen = locked(&seen);
+        *seen += rows.len();
+        RELEASED.fetch_or(*seen == 4999, Ordering::SeqCst);
+    };
+    let (runner, mut ticks) = (runner(2), 0);
+    let mut give_up = |_: &Progress<'_>| {
+        ticks += 1;
+        assert!(ticks < 600, "trials are stuck behind the slow one");
+    };
+    runner
+        .run(
+            &Work::single(0, Task::Trials(&case), 0..5000),
+            &sink,
+            &mut give_up,
+        )
+        .unwrap();
+    assert_eq!(*locked(&seen), 5000);
+}
+
+#[test]
+fn a_wrong_solution_ends_the_run() {
+    let error = trials("die+n=1+fault=lies", 10, 2).unwrap_err();
+    assert!(
+        error.to_string().contains("wrong solution: it is not 1"),
+        "{error}"
+    );
+}
+
+#[test]
+#[should_panic(expected = "a bug in the algorithm")]
+fn a_panic_ends_the_run() {
+    let _ = trials("die+n=1+fault=panics", 1, 3);
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn spans_reported_in_any_order_add_up_to_the_trial(
+        index in 0..1000_u64,
+        limit in prop::sample::select(&["max_tries", "max_steps"]),
+        value in 1..400_u64,
+        schedule in prop::collection::vec((0..4_u32, any::<prop::sample::Index>()), 1..20),
+    ) {
+        let case = case(&format!("die+n=50+{limit}={value}"));
+        let mut search = case.entry.search(case.n, &case.params, Kernel::Plain);
+        let (mut long, mut out, watch) = (LongTrial::new(&case, 0, index, true), Vec::new(), Watch::never());
+        let row = schedule.iter().cycle().find_map(|(length, pick)| {
+            while out.len() < 4 && long.wants_worker() {
+                out.push(long.share(1 << length));
+            }
+            let share = out.swap_remove(pick.index(out.len()));
+            let whole = trial::whole(&case, case.key(0).child(index), &watch);
+            let span = Span { tries: share.tries.clone(), max_steps: share.max_steps, ..whole };
+            let tally = search.run(&span, &mut |_| {});
+            long.owns(&share).then(|| long.report(&share, tally, Vec::new()))?
+        });
+        prop_assert_eq!(row.unwrap().trial, alone(&case, index));
+    }
+}

@@ -1,6 +1,6 @@
 //! Joins the folders of all shards into the folder that one unsharded run would have written.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,11 @@ const READ_AHEAD: u64 = 8 << 20;
 const BATCH: usize = 1 << 16;
 
 /// Every shard of one experiment, each finished, in order.
-pub(crate) struct Shards(Vec<(PathBuf, Manifest)>);
+pub(crate) struct Shards {
+    folders: Vec<(PathBuf, Manifest)>,
+    /// What the shards' last runs no longer asked for, and some shard has not finished.
+    pub(crate) left_out: BTreeSet<String>,
+}
 
 impl Shards {
     /// Checks every row, so that a merge never stops half-way for a fault in a shard.
@@ -23,7 +27,12 @@ impl Shards {
         let read = dirs
             .iter()
             .map(|dir| Ok((dir.clone(), Manifest::read(dir)?)));
-        let all: Vec<(PathBuf, Manifest)> = read.collect::<Result<_>>()?;
+        let mut all: Vec<(PathBuf, Manifest)> = read.collect::<Result<_>>()?;
+        let left_out = given_up(&all)?;
+        for (_, Manifest { plan, .. }) in &mut all {
+            *plan =
+                plan.only(|label| !(left_out.contains(label) && plan.set_aside.contains(label)));
+        }
         let Some((model_dir, model)) = all.first().map(|(dir, m)| (dir.clone(), m.plan.clone()))
         else {
             return Err(Error::Input(
@@ -69,7 +78,10 @@ impl Shards {
                 faults.join("\n  ")
             )));
         }
-        Ok(Self(shards.into_values().collect()))
+        Ok(Self {
+            folders: shards.into_values().collect(),
+            left_out,
+        })
     }
 
     /// Adds to `out` what it lacks. `poll` may stop the merge with an error.
@@ -82,7 +94,7 @@ impl Shards {
         let place = out.canonicalize().ok();
         if place.is_some()
             && self
-                .0
+                .folders
                 .iter()
                 .any(|(dir, _)| dir.canonicalize().ok() == place)
         {
@@ -93,7 +105,7 @@ impl Shards {
         }
         let plan = Plan {
             shard: Shard::WHOLE,
-            ..self.0[0].1.plan.clone()
+            ..self.folders[0].1.plan.clone()
         };
         let is_fresh = force || Manifest::find(out)?.is_none();
         let mut store = Store::open(out, &plan, force)?;
@@ -118,7 +130,10 @@ impl Shards {
 
     fn fill(&self, store: &mut Store, plan: &Plan, poll: &dyn Fn() -> Result<()>) -> Result<()> {
         let earlier = store.manifest.sittings.clone();
-        let sittings = self.0.iter().flat_map(|(_, manifest)| &manifest.sittings);
+        let sittings = self
+            .folders
+            .iter()
+            .flat_map(|(_, manifest)| &manifest.sittings);
         store
             .manifest
             .sittings
@@ -126,7 +141,7 @@ impl Shards {
 
         for (at, case) in plan.cases.iter().enumerate() {
             let files = self
-                .0
+                .folders
                 .iter()
                 .map(|(dir, shard)| TrialFile::new(dir, &shard.plan, case));
             let mut rows = Interleaved::new(files);
@@ -139,7 +154,7 @@ impl Shards {
         }
         for (enumeration, writer) in plan.enumerations.iter().zip(&store.enumerations) {
             let mut sums = vec![0; enumeration.first_cells.clone().count()];
-            for (dir, _) in &self.0 {
+            for (dir, _) in &self.folders {
                 let counts = counts::read(dir, enumeration)?.ok_or_else(|| changed(dir))?;
                 counts::add_counts(&mut sums, &counts);
             }
@@ -147,6 +162,23 @@ impl Shards {
         }
         Ok(())
     }
+}
+
+/// A case that was taken out of the experiment unfinished must not block the merge of the others.
+fn given_up(shards: &[(PathBuf, Manifest)]) -> Result<BTreeSet<String>> {
+    let labels: BTreeSet<&String> = shards.iter().flat_map(|(_, m)| &m.plan.set_aside).collect();
+    let mut given_up = BTreeSet::new();
+    for label in labels {
+        for (dir, Manifest { plan, .. }) in shards {
+            if !plan.set_aside.contains(label)
+                || shortfall(dir, &plan.only(|l| l == label))?.is_some()
+            {
+                given_up.insert(label.clone());
+                break;
+            }
+        }
+    }
+    Ok(given_up)
 }
 
 /// Why `plan` is no shard of the experiment that `model` is a shard of.

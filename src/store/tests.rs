@@ -1,1 +1,243 @@
+use std::collections::BTreeMap;
+use std::time::Duration;
 
+use proptest::prelude::*;
+use proptest::sample::Index;
+use tempfile::tempdir;
+
+use super::*;
+use crate::algorithm::testing::seeded;
+use crate::algorithm::{Outcome, Trial};
+use crate::catalog::Catalog;
+use crate::experiment::{Columns, Experiment, Shard};
+
+const TRIALS: u64 = 40;
+const CSV: &str = "trials/queens-swap+n=4.csv";
+const JOURNAL: &str = "journal/queens-swap+n=4.csv";
+
+fn plan() -> Plan {
+    let text =
+        "[[case]]\nalgorithm='queens-swap'\nn=4\ntrials=40\n[[enumeration]]\nproblem='magic'\nn=3";
+    let experiment = Experiment::from_toml("test", text, &Catalog::default()).unwrap();
+    Plan::new(
+        &experiment,
+        Shard::WHOLE,
+        Columns {
+            seconds: true,
+            solution: true,
+        },
+    )
+}
+
+fn row(index: u64) -> Row {
+    let is_solved = !index.is_multiple_of(3);
+    Row {
+        trial: Trial {
+            outcome: if is_solved {
+                Outcome::Solved
+            } else {
+                Outcome::MaxTries
+            },
+            tries: 1 + index * index,
+            steps: 7 * index,
+            last_try_steps: index,
+        },
+        time: Duration::from_micros(index * 99_999),
+        solution: if is_solved {
+            vec![1, 3, 0, 2]
+        } else {
+            Vec::new()
+        },
+    }
+}
+
+fn add(store: &Store, indices: Range<u64>) {
+    store
+        .add_trials(0, indices.start, &indices.map(row).collect::<Vec<_>>())
+        .unwrap();
+}
+
+fn add_piece(store: &Store, piece: u64) {
+    store.add_counts(0, piece..piece + 1, &[piece; 9]).unwrap();
+}
+
+/// Adds what is missing, and returns every CSV.
+fn complete(dir: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+    let store = Store::open(dir, &plan(), false)?;
+    store
+        .missing_trials(0)
+        .into_iter()
+        .rev()
+        .for_each(|range| add(&store, range));
+    store
+        .missing_pieces(0)
+        .into_iter()
+        .flatten()
+        .for_each(|piece| add_piece(&store, piece));
+    store.finish()?;
+    let read = |path: PathBuf| {
+        Some((
+            path.strip_prefix(dir).unwrap().to_owned(),
+            fs::read(&path).ok()?,
+        ))
+    };
+    Ok(manifest::files_of(dir, &plan())
+        .into_iter()
+        .filter_map(read)
+        .collect())
+}
+
+/// As a kill leaves it: rows 0..10 written, two runs in the journal, one piece counted.
+fn killed(dir: &Path) {
+    let store = Store::open(dir, &plan(), false).unwrap();
+    [0..10, 30..35, 15..20]
+        .into_iter()
+        .for_each(|range| add(&store, range));
+    add_piece(&store, 0);
+    store.checkpoint().unwrap();
+}
+
+#[test]
+fn journalled_rows_are_not_run_again_and_not_yet_summarised() {
+    let dir = tempdir().unwrap();
+    killed(dir.path());
+    let store = Store::open(dir.path(), &plan(), false).unwrap();
+    assert_eq!(store.missing_trials(0), [10..15, 20..30, 35..40]);
+    let results = store.finish().unwrap();
+    assert_eq!(
+        (results.summaries[0].trials, results.is_complete(0)),
+        (10, false)
+    );
+}
+
+#[test]
+fn a_second_run_is_refused_until_the_first_is_gone() {
+    let dir = tempdir().unwrap();
+    let first = Store::open(dir.path(), &plan(), false).unwrap();
+    let refusal = Store::open(dir.path(), &plan(), true).err().unwrap();
+    assert!(refusal.to_string().contains("another run is using"));
+    drop(first);
+    assert!(Store::open(dir.path(), &plan(), false).is_ok());
+}
+
+#[test]
+fn two_revisions_of_an_algorithm_never_mix() {
+    let dir = tempdir().unwrap();
+    killed(dir.path());
+    let mut later = plan();
+    later.cases[0].revision += 1;
+    let refusal = Store::open(dir.path(), &later, false)
+        .err()
+        .unwrap()
+        .to_string();
+    assert!(
+        refusal.contains("revision 1 of queens-swap, not 2"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn a_label_in_run_json_cannot_name_a_file_outside_the_folder() {
+    let dir = tempdir().unwrap();
+    killed(dir.path());
+    let path = dir.path().join("run.json");
+    fs::write(
+        &path,
+        fs::read_to_string(&path)
+            .unwrap()
+            .replace("queens-swap+n=4", "../../x"),
+    )
+    .unwrap();
+    assert!(
+        clear(dir.path())
+            .unwrap_err()
+            .to_string()
+            .contains("damaged")
+    );
+}
+
+#[test]
+fn zeros_left_by_a_power_cut_are_a_torn_line() {
+    let (dir, fresh) = (tempdir().unwrap(), tempdir().unwrap());
+    killed(dir.path());
+    let path = dir.path().join(CSV);
+    fs::write(&path, [fs::read(&path).unwrap(), vec![0; 100_000]].concat()).unwrap();
+    assert_eq!(
+        complete(dir.path()).unwrap(),
+        complete(fresh.path()).unwrap()
+    );
+}
+
+#[test]
+fn a_changed_row_is_named_and_left_alone() {
+    let dir = tempdir().unwrap();
+    killed(dir.path());
+    let path = dir.path().join(CSV);
+    let edited = fs::read_to_string(&path)
+        .unwrap()
+        .replace(",2,solved,5,", ",2,solved,6,");
+    fs::write(&path, &edited).unwrap();
+    assert!(
+        complete(dir.path())
+            .unwrap_err()
+            .to_string()
+            .contains("n=4.csv:4: ")
+    );
+    assert_eq!(fs::read_to_string(&path).unwrap(), edited);
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn any_order_with_kills_and_torn_files_ends_in_the_same_bytes(
+        order in Just((0..TRIALS).collect::<Vec<_>>()).prop_shuffle(),
+        events in prop::collection::vec((0..12, any::<Index>()), TRIALS as usize),
+    ) {
+        let (dir, fresh) = (tempdir().unwrap(), tempdir().unwrap());
+        let mut store = Store::open(dir.path(), &plan(), false).unwrap();
+        for (index, (event, cut)) in order.into_iter().zip(events) {
+            add(&store, index..index + 1);
+            if event < 6 {
+                store.checkpoint().unwrap();
+            }
+            if let Some(file) = [CSV, JOURNAL].get(event as usize) {
+                drop(store);
+                let path = dir.path().join(file);
+                if let Ok(bytes) = fs::read(&path) {
+                    fs::write(&path, &bytes[..cut.index(bytes.len() + 1)]).unwrap();
+                }
+                store = Store::open(dir.path(), &plan(), false).unwrap();
+            }
+        }
+        drop(store);
+        prop_assert_eq!(complete(dir.path()).unwrap(), complete(fresh.path()).unwrap());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_damaged_folder_is_completed_or_refused(
+        file in prop::sample::select(&["run.json", "run.json", CSV, JOURNAL, "journal/magic+n=3.csv"]),
+        (at, cut) in (any::<Index>(), 0..4_usize),
+        insert in "[0-9]{0,20}|[-,.\n\" \\x00e]",
+    ) {
+        let dir = tempdir().unwrap();
+        killed(dir.path());
+        let path = dir.path().join(file);
+        let mut bytes = fs::read(&path).unwrap_or_default();
+        let at = at.index(bytes.len() + 1);
+        bytes.splice(at..(at + cut).min(bytes.len()), insert.bytes());
+        fs::write(&path, bytes).unwrap();
+        let read = Results::read(dir.path()).map(drop);
+        let completed = complete(dir.path()).map(|files| {
+            let lines = files[Path::new(CSV)].iter().filter(|&&byte| byte == b'\n').count();
+            assert!(lines as u64 > TRIALS);
+        });
+        for error in [read, completed].into_iter().filter_map(Result::err) {
+            prop_assert_eq!(error.exit_code(), 2, "{}", error);
+        }
+    }
+}

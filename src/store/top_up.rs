@@ -56,17 +56,17 @@ pub(super) fn conflict(held: &Plan, asked: &Plan) -> Option<String> {
 /// What is no longer asked for stays, after it.
 pub(super) fn union(held: Plan, asked: &Plan) -> Plan {
     let labels: HashSet<&str> = revisions(asked).map(|(label, ..)| label).collect();
-    let stays = |label: &str| !labels.contains(label);
+    let rest = held.only(|label| !labels.contains(label));
     let mut plan = asked.clone();
-    plan.cases
-        .extend(held.cases.into_iter().filter(|case| stays(&case.label)));
-    plan.enumerations
-        .extend(held.enumerations.into_iter().filter(|e| stays(&e.label)));
+    plan.set_aside
+        .extend(revisions(&rest).map(|(label, ..)| label.to_owned()));
+    plan.cases.extend(rest.cases);
+    plan.enumerations.extend(rest.enumerations);
     // Flags cannot state claims, so a run with none leaves those of an earlier file alone.
-    plan.claims.extend(
+    plan.claims.extend(if asked.claims.is_empty() {
         held.claims
-            .into_iter()
-            .filter(|c| asked.claims.is_empty() || stays(&c.case)),
-    );
+    } else {
+        rest.claims
+    });
     plan
 }
