@@ -13,6 +13,14 @@ pub(crate) enum Kernel {
 }
 
 impl Kernel {
+    /// For work that has no plain kernel.
+    pub(crate) fn isa(self) -> Isa {
+        match self {
+            Self::Plain => Isa::Portable,
+            Self::Fast(isa) => isa,
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Plain => "plain",

@@ -74,12 +74,10 @@ impl Meter {
                 (progress.tries - tries) as f64 / (now - then),
             );
         }
-        let mut status = format!(
-            "{} of {} {}",
-            grouped(progress.done),
-            grouped(progress.total),
-            self.unit
-        );
+        let mut status = match (grouped(progress.done), progress.total) {
+            (done, 0) => format!("{done} {}", self.unit),
+            (done, total) => format!("{done} of {} {}", grouped(total), self.unit),
+        };
         if self.reading.2 > 0.0 {
             status += &format!(", {} tries/s", metric(self.reading.2));
         } else if progress.done > 0 {

@@ -8,13 +8,13 @@ use super::options::{Machine, Settings, catch_signals, count, lists};
 use super::output::{print, say};
 use super::progress::Meter;
 use super::{dry_run, findings};
-use crate::algorithm::Kernel;
+
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::experiment::typed::grouped;
 use crate::experiment::{Columns, Experiment, MAX_SEED, MAX_TRIALS, Plan, Shard, Sweep, read_text};
 use crate::runner::{Job, Runner, Task, Work};
-use crate::simd::Isa;
+
 use crate::store::{self, Results, Sitting, Store};
 
 /// Run an experiment from a file or from flags, and write its result folder
@@ -166,8 +166,8 @@ pub(super) fn perform(
             out.display()
         ));
     }
-    store.begin(sitting(&runner))?;
     catch_signals(&runner.cancel);
+    store.begin(sitting(&runner))?;
     let ran = run_missing(&experiment, &plan, &store, &runner, options);
     store.end(started.elapsed().as_secs_f64());
     let results = store.finish();
@@ -206,10 +206,7 @@ fn run_missing(
     runner: &Runner,
     options: &Options,
 ) -> Result<()> {
-    let isa = match runner.kernel {
-        Kernel::Plain => Isa::Portable,
-        Kernel::Fast(isa) => isa,
-    };
+    let isa = runner.kernel.isa();
     let counters: Vec<_> = experiment
         .enumerations
         .iter()

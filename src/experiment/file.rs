@@ -114,7 +114,7 @@ impl Enumeration {
     pub(crate) fn new(problem: &Given, size: &Given, catalog: &Catalog) -> Result<Self> {
         let names: Vec<&str> = catalog.enumerables.iter().map(|e| e.problem).collect();
         let enumerable = catalog.enumerables[problem.name("problem", &names)?];
-        let n = size.count("n", 1, u32::MAX.into())? as usize;
+        let n = size.count("n", 0, u32::MAX.into())? as usize;
         (enumerable.validate)(n).map_err(|refusal| size.error(refusal))?;
         Ok(Self { enumerable, n })
     }

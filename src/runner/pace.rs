@@ -63,6 +63,7 @@ pub(crate) struct Progress<'a> {
     pub(crate) label: &'a str,
     /// Trials and pieces.
     pub(crate) done: u64,
+    /// 0 if it is not known.
     pub(crate) total: u64,
     pub(crate) tries: u64,
     pub(crate) seconds_left: Option<f64>,

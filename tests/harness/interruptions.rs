@@ -1,0 +1,111 @@
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use crate::common::{PROGRAM, Sandbox, records};
+
+const RUN: &str = "run --algorithm queens-hill-climb -n 8 --threads 3";
+const CSV: &str = "out/trials/queens-hill-climb+n=8.csv";
+/// Each trial would take years.
+const ENDLESS: &str = "run --algorithm magic-random -n 6 --max-tries 9e14 --trials 2 --out out";
+
+/// Starts a run, and waits until `is_under_way`.
+fn start(sandbox: &Sandbox, line: &str, is_under_way: impl Fn() -> bool) -> Child {
+    let mut command = sandbox.command(line);
+    let mut child = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    while !is_under_way() {
+        assert_eq!(child.try_wait().unwrap(), None, "the run ended too soon");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    child
+}
+
+fn length(sandbox: &Sandbox) -> u64 {
+    sandbox.path(CSV).metadata().map_or(0, |file| file.len())
+}
+
+/// Returns the exit code and the messages.
+fn stop(child: Child, signal: &str) -> (Option<i32>, String) {
+    let kill = format!("kill -s {signal} {}", child.id());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn assert_finishes_as_if_undisturbed(sandbox: &Sandbox, trials: usize) {
+    sandbox.ok(&format!("{RUN} --trials {trials} --out out"));
+    sandbox.ok(&format!("{RUN} --trials {trials} --out undisturbed"));
+    sandbox.assert_same("out", "undisturbed");
+}
+
+#[test]
+fn a_run_survives_every_kind_of_signal() {
+    let sandbox = Sandbox::new();
+    for (signal, code) in [
+        ("INT", Some(130)),
+        ("KILL", None),
+        ("TERM", Some(143)),
+        ("KILL", None),
+    ] {
+        let before = length(&sandbox);
+        // The trials asked for are out of reach, so the signal always finds the run at work.
+        let line = format!("{RUN} --trials 1e12 --kernel plain --out out");
+        let child = start(&sandbox, &line, || length(&sandbox) > before + 10_000);
+        let (exit, message) = stop(child, signal);
+        assert_eq!(exit, code);
+        let summary = records(&sandbox.path("out/summary.csv")).remove(0);
+        assert_eq!(summary["complete"], "false");
+        if code.is_some() {
+            assert!(message.contains("Run the same command again"), "{message}");
+            assert_eq!(
+                summary["trials"],
+                records(&sandbox.path(CSV)).len().to_string()
+            );
+        }
+    }
+    // More than any of those runs can have reached, journal included.
+    let trials = sandbox.read(CSV).lines().count() + 200_000;
+    assert_finishes_as_if_undisturbed(&sandbox, trials);
+}
+
+#[test]
+fn an_endless_trial_is_interrupted_and_keeps_others_out_meanwhile() {
+    let sandbox = Sandbox::new();
+    let has_begun = || {
+        std::fs::read_to_string(sandbox.path("out/run.json"))
+            .is_ok_and(|json| json.contains("threads"))
+    };
+    let child = start(&sandbox, ENDLESS, has_begun);
+    let second = sandbox.command(ENDLESS).output().unwrap();
+    assert_eq!(stop(child, "TERM").0, Some(143));
+    assert_eq!(second.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&second.stderr).contains("another run is using"));
+    assert_eq!(records(&sandbox.path("out/summary.csv"))[0]["trials"], "0");
+}
+
+#[test]
+fn a_run_survives_running_out_of_space() {
+    let sandbox = Sandbox::new();
+    let limited = format!("ulimit -f 999; exec \"$0\" {RUN} --trials 1e5 --out out");
+    let output = Command::new("sh")
+        .args(["-c", &limited, PROGRAM])
+        .current_dir(sandbox.path(""))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("free some space"));
+    assert!(length(&sandbox) > 0);
+    assert_finishes_as_if_undisturbed(&sandbox, 100_000);
+}

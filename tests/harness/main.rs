@@ -1,0 +1,60 @@
+//! `run`, `solve`, `merge` and their kin, through the command line.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+#[cfg(unix)]
+mod interruptions;
+mod own_algorithm;
+mod refusals;
+mod released;
+mod run;
+mod shards;
+mod solve;
+mod top_up;
+
+/// A little of everything: drawing, stepping, limits, a restart policy, enumerations and claims.
+const MIXED: &str = r#"
+seed = 5
+trials = 300
+
+[[case]]
+algorithm = ["magic-random", "magic-end-of-row"]
+n = 3
+max_tries = 70_000
+trials = 20
+
+[[case]]
+algorithm = ["queens-hill-climb", "queens-min-conflicts", "queens-swap", "magic-repair", "magic-adaptive"]
+n = 6
+restart = ["stuck", "luby"]
+cutoff = 30
+max_steps = 2000
+trials = 23
+
+[[case]]
+algorithm = "queens-hill-climb"
+n = 8
+
+[[enumeration]]
+problem = ["magic", "queens"]
+n = 4
+
+[[claim]]
+case = "queens-hill-climb+n=8"
+statistic = "mean_tries"
+value = 7
+tolerance = 0.5
+source = "=1+1"
+
+[[claim]]
+case = "magic+n=4"
+statistic = "count"
+value = 7040
+"#;
+
+fn mixed() -> common::Sandbox {
+    let sandbox = common::Sandbox::new();
+    sandbox.write("mixed.toml", MIXED);
+    sandbox
+}

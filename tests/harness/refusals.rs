@@ -1,0 +1,110 @@
+use crate::common::Sandbox;
+
+const CLIMB: &str = "run --algorithm queens-hill-climb -n 8 --out out";
+
+#[test]
+fn bad_input_gets_one_message_before_any_work() {
+    let sandbox = Sandbox::new();
+    sandbox.write("huge.toml", vec![b'#'; 5 << 20]);
+    sandbox.write("latin.toml", b"seed = 1\n# caf\xe9");
+    for (line, message) in [
+        (
+            "run --algorithm magic-pears -n 4",
+            "did you mean `magic-pairs`?",
+        ),
+        ("run --algorithm magic-pairs -n 5", "even"),
+        ("run --algorithm magic-pairs", "needs a size"),
+        ("run --algorithm magic-random -n 0", "out of range"),
+        (
+            "run --algorithm magic-random -n 3,2",
+            "set max_tries or max_seconds",
+        ),
+        (
+            "run --algorithm magic-random -n 3 --set sideways=1",
+            "unknown key `sideways`",
+        ),
+        (
+            "run --algorithm magic-random -n 3 --set sideways",
+            "has no value",
+        ),
+        (
+            "run --algorithm magic-random -n 3 --max-tries 1,10",
+            "--set max_tries=A,B",
+        ),
+        (
+            "run --algorithm magic-random -n 3 --trials 0",
+            "choose a number from 1",
+        ),
+        (
+            "run --algorithm magic-random -n 3 --threads 1e6",
+            "from 1 to 4,096",
+        ),
+        (
+            "run --algorithm magic-random -n 3 --shard 0/4",
+            "choose a number from 1 to 4",
+        ),
+        ("run missing.toml", "no such file"),
+        ("run huge.toml", "4 MiB at most"),
+        ("run latin.toml", "line 2 is not UTF-8"),
+        ("run latin.toml -n 4", "cannot be used with"),
+        ("solve queens-swap -n 4,5", "give one value"),
+        ("solve queens-swap+n=4 -n 5", "n is given twice"),
+        ("solve queens-hill-climb -n 4 --start 1,2", "--start: "),
+        ("solve magic-random -n 3 --start 1", "takes no start"),
+        ("merge . --out out", "not a result folder"),
+    ] {
+        sandbox.refuses(2, line, message);
+    }
+}
+
+#[test]
+fn an_unwritable_folder_is_an_io_failure() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out", "a file");
+    sandbox.refuses(3, CLIMB, "cannot create out");
+}
+
+#[test]
+fn a_folder_with_another_experiment_is_refused_with_the_difference() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(CLIMB);
+    for (option, message) in [
+        ("--seed 1", "it has seed 0, not 1"),
+        ("--timing", "no seconds column"),
+        ("--solutions", "no solution column"),
+        ("--shard 1/2", "an unsharded run, not shard 1/2"),
+    ] {
+        sandbox.refuses(2, &format!("{CLIMB} {option}"), message);
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_even_with_force() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out/run.json", r#"{"format": 2, "unknown": []}"#);
+    sandbox.refuses(2, &format!("{CLIMB} --force"), "has format 2");
+}
+
+#[test]
+fn force_replaces_only_what_the_program_wrote() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out/summary.csv", "mine");
+    sandbox.refuses(2, &format!("{CLIMB} --force"), "summary.csv is in the way");
+    std::fs::rename(
+        sandbox.path("out/summary.csv"),
+        sandbox.path("out/notes.csv"),
+    )
+    .unwrap();
+
+    sandbox.ok("run --algorithm queens-swap -n 8 --out out");
+    sandbox.write("out/trials/mine.csv", "mine");
+    sandbox.ok(&format!("{CLIMB} --seed 1 --force"));
+    assert_eq!(
+        [
+            sandbox.read("out/notes.csv"),
+            sandbox.read("out/trials/mine.csv")
+        ],
+        ["mine"; 2]
+    );
+    assert!(!sandbox.path("out/trials/queens-swap+n=8.csv").exists());
+}
