@@ -61,6 +61,7 @@ pub(super) fn read(files: &[&Path], start_cost: u64, catalog: &Catalog) -> Resul
         .map(|((pool, case), summary)| pool.analyse(case, summary))
         .collect();
     let plan = Plan {
+        set_aside: Default::default(),
         seed: pools.pools[0].numbers.map_or(0, |(seed, ..)| seed),
         shard: Shard::WHOLE,
         columns: Columns::default(),
