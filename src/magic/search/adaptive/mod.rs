@@ -33,7 +33,7 @@ impl Algorithm for Adaptive {
     type Problem = Magic;
 
     const NAME: &str = "magic-adaptive";
-    const ABOUT: &str = "Adaptive Search: swaps the worst cell with its best partner";
+    const ABOUT: &str = "swaps the worst cell with its best partner";
     const PARAMS: &[Param] = &[
         Param::real(
             "plateau",

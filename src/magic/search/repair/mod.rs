@@ -24,7 +24,7 @@ impl Algorithm for Repair {
     type Problem = Magic;
 
     const NAME: &str = "magic-repair";
-    const ABOUT: &str = "repairs the rows, then the columns, then each diagonal, by swaps";
+    const ABOUT: &str = "repairs rows, then columns, then diagonals, by swaps";
     /// A worker holds about 8n² bytes: 200 MB at the end of the range. Checking a solution, which no
     /// signal interrupts, then takes about a quarter of a second.
     const SIZES: RangeInclusive<usize> = 1..=5000;
