@@ -137,11 +137,7 @@ impl Request {
             true => (Keep::Distinct, enumerable.distinct_counter),
             false => (Keep::All, enumerable.counter),
         };
-        let isa = match runner.kernel {
-            crate::algorithm::Kernel::Fast(isa) => isa,
-            crate::algorithm::Kernel::Plain => crate::simd::Isa::Portable,
-        };
-        let counter = counter(n, isa);
+        let counter = counter(n, runner.kernel.isa());
         let (least, most) = counter.first_cells().into_inner();
         let first_cell = args.first_cell.as_ref().map(|text| {
             let cell = typed::count(text, least.into(), most.into());

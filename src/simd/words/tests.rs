@@ -1,7 +1,7 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::algorithm::testing::seeded;
 use crate::simd::{Isa, Job};
 
 #[derive(Clone, Copy)]
@@ -34,11 +34,7 @@ impl<S: Words> Job<S, Vec<u32>> for PushThenSift<'_> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn a_list_keeps_what_passes_in_order(
