@@ -1,5 +1,5 @@
-// A problem and an algorithm of one's own, with the whole command line:
-//     cargo run --release --example costas -- run --algorithm costas-walk -n 8,10 --set noise=0,0.1
+//! A problem and an algorithm of one's own, with the whole command line:
+//! `cargo run --release --example costas -- run --algorithm costas-walk -n 8,10 --set noise=0,0.1`
 
 use std::collections::HashSet;
 use std::process::ExitCode;

@@ -159,33 +159,18 @@ pub(super) fn perform(
     }
 
     let started = Instant::now();
-    let mut store = Store::open(&out, &plan, options.force)?;
-    if !store.is_locked() {
-        say(format!(
-            "warning: {} cannot be locked; start no other run in it",
-            out.display()
-        ));
-    }
     catch_signals(&runner.cancel);
-    store.begin(sitting(&runner))?;
-    let ran = run_missing(&experiment, &plan, &store, &runner, options);
-    store.end(started.elapsed().as_secs_f64());
-    let results = store.finish();
-    drop(store);
-    if let Err(Error::Interrupted { signal, .. }) = ran {
-        results?;
-        let again = if options.force {
-            "again, without --force,"
-        } else {
-            "again"
-        };
-        let advice = format!(
-            "interrupted; {} holds the finished trials and a partial summary. Run the same command {again} to go on",
-            out.display()
-        );
-        return Err(Error::Interrupted { signal, advice });
-    }
-    let results = ran.and(results)?;
+    let results = sit(&experiment, &plan, &out, &runner, options).map_err(|error| match error {
+        Error::Interrupted { signal, .. } => {
+            let again = if options.force { "again, without --force," } else { "again" };
+            let advice = format!(
+                "interrupted; {} holds the finished trials and a partial summary. Run the same command {again} to go on",
+                out.display()
+            );
+            Error::Interrupted { signal, advice }
+        }
+        error => error,
+    })?;
 
     let printed = print(show(&results));
     options.note(format!(
@@ -196,6 +181,31 @@ pub(super) fn perform(
     match findings::contradictions(&results) {
         Some(contradictions) if shard == Shard::WHOLE => Err(Error::Fault(contradictions)),
         _ => printed,
+    }
+}
+
+/// One sitting. However the work ends, the folder is left with a summary of what it holds.
+fn sit(
+    experiment: &Experiment,
+    plan: &Plan,
+    out: &Path,
+    runner: &Runner,
+    options: &Options,
+) -> Result<Results> {
+    let started = Instant::now();
+    let mut store = Store::open(out, plan, options.force, &|| runner.cancel.check())?;
+    if !store.is_locked() {
+        say(format!(
+            "warning: {} cannot be locked; start no other run in it",
+            out.display()
+        ));
+    }
+    store.begin(sitting(runner))?;
+    let ran = run_missing(experiment, plan, &store, runner, options);
+    store.end(started.elapsed().as_secs_f64());
+    match (ran, store.finish()) {
+        (Err(Error::Interrupted { .. }), Err(error)) | (Err(error), _) => Err(error),
+        (Ok(()), results) => results,
     }
 }
 

@@ -7,7 +7,8 @@ use std::path::Path;
 use super::files::{self, Appender, JOURNAL};
 use super::journal::Journal;
 use super::row::Row;
-use super::{TrialFile, gaps};
+use super::trial_file::Position;
+use super::{Poll, TrialFile, gaps};
 use crate::algorithm::Trial;
 use crate::error::Result;
 use crate::experiment::{CasePlan, Plan};
@@ -50,10 +51,14 @@ pub(super) struct CaseWriter {
 
 impl CaseWriter {
     /// Reads and checks what earlier runs left. It writes nothing.
-    pub(super) fn open(dir: &Path, plan: &Plan, case: &CasePlan) -> Result<Self> {
+    pub(super) fn open(dir: &Path, plan: &Plan, case: &CasePlan, poll: Poll<'_>) -> Result<Self> {
         let reader = TrialFile::new(dir, plan, case);
         let mut accumulator = Accumulator::default();
-        let end = reader.read_all(|row| accumulator.push(&row.trial))?;
+        let is_stopped = |_| poll().is_err();
+        let end = reader.read(Position::default(), is_stopped, |row| {
+            accumulator.push(&row.trial)
+        })?;
+        poll()?;
         let journal = files::csv(dir, JOURNAL, &case.label);
         Ok(Self {
             basis: case.basis(),

@@ -33,7 +33,8 @@ fn make_parent(path: &Path) -> Result<()> {
 /// Whoever reads `path` sees the old bytes or the new, even after a crash.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     make_parent(path)?;
-    let draft = path.with_file_name(".lasvegas.draft");
+    // Each file has a draft of its own, since workers may finish two enumerations at once.
+    let draft = path.with_extension("lasvegas-draft");
     let written = File::create(&draft)
         .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
         .and_then(|()| fs::rename(&draft, path));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::trial_file::Position;
-use super::{Manifest, Results, Row, Store, TrialFile, counts, erase, locked, top_up};
+use super::{Manifest, Poll, Results, Row, Store, TrialFile, counts, erase, locked, top_up};
 use crate::error::{Error, Result};
 use crate::experiment::{Plan, Shard};
 
@@ -84,13 +84,8 @@ impl Shards {
         })
     }
 
-    /// Adds to `out` what it lacks. `poll` may stop the merge with an error.
-    pub(crate) fn merge(
-        &self,
-        out: &Path,
-        force: bool,
-        poll: &dyn Fn() -> Result<()>,
-    ) -> Result<Results> {
+    /// Adds to `out` what it lacks.
+    pub(crate) fn merge(&self, out: &Path, force: bool, poll: Poll<'_>) -> Result<Results> {
         let place = out.canonicalize().ok();
         if place.is_some()
             && self
@@ -108,7 +103,7 @@ impl Shards {
             ..self.folders[0].1.plan.clone()
         };
         let is_fresh = force || Manifest::find(out)?.is_none();
-        let mut store = Store::open(out, &plan, force)?;
+        let mut store = Store::open(out, &plan, force, poll)?;
         let merged = self
             .fill(&mut store, &plan, poll)
             .and_then(|()| store.finish());
@@ -128,7 +123,7 @@ impl Shards {
         merged
     }
 
-    fn fill(&self, store: &mut Store, plan: &Plan, poll: &dyn Fn() -> Result<()>) -> Result<()> {
+    fn fill(&self, store: &mut Store, plan: &Plan, poll: Poll<'_>) -> Result<()> {
         let earlier = store.manifest.sittings.clone();
         let sittings = self
             .folders

@@ -37,6 +37,9 @@ pub(crate) use trial_file::TrialFile;
 use crate::error::{Error, Result};
 use crate::experiment::Plan;
 
+/// Lets long work on a folder be stopped, by returning an error.
+pub(crate) type Poll<'a> = &'a dyn Fn() -> Result<()>;
+
 /// A locked result folder. Cases and enumerations are known by their place in the plan asked for.
 pub(crate) struct Store {
     dir: PathBuf,
@@ -54,7 +57,7 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Store {
     /// Opens a folder to run `plan` in: new, to resume or to top up. With `force`, what earlier
     /// runs wrote there goes first. A refused folder is left as it was.
-    pub(crate) fn open(dir: &Path, plan: &Plan, force: bool) -> Result<Self> {
+    pub(crate) fn open(dir: &Path, plan: &Plan, force: bool, poll: Poll<'_>) -> Result<Self> {
         admit(dir, plan, force)?;
         let lock = Lock::take(dir)?;
         // Another run may have changed the folder just before the lock was taken.
@@ -69,7 +72,7 @@ impl Store {
         let cases = plan.cases.iter().map(|case| {
             Ok((
                 TrialFile::new(dir, plan, case),
-                Mutex::new(CaseWriter::open(dir, plan, case)?),
+                Mutex::new(CaseWriter::open(dir, plan, case, poll)?),
             ))
         });
         let enumerations = (plan.enumerations.iter()).map(|enumeration| {

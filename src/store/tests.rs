@@ -11,6 +11,7 @@ use crate::algorithm::{Outcome, Trial};
 use crate::catalog::Catalog;
 use crate::experiment::{Columns, Experiment, Shard};
 
+const GO_ON: Poll = &|| Ok(());
 const TRIALS: u64 = 40;
 const CSV: &str = "trials/queens-swap+n=4.csv";
 const JOURNAL: &str = "journal/queens-swap+n=4.csv";
@@ -63,7 +64,7 @@ fn add_piece(store: &Store, piece: u64) {
 
 /// Adds what is missing, and returns every CSV.
 fn complete(dir: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
-    let store = Store::open(dir, &plan(), false)?;
+    let store = Store::open(dir, &plan(), false, GO_ON)?;
     store
         .missing_trials(0)
         .into_iter()
@@ -89,7 +90,7 @@ fn complete(dir: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
 
 /// As a kill leaves it: rows 0..10 written, two runs in the journal, one piece counted.
 fn killed(dir: &Path) {
-    let store = Store::open(dir, &plan(), false).unwrap();
+    let store = Store::open(dir, &plan(), false, GO_ON).unwrap();
     [0..10, 30..35, 15..20]
         .into_iter()
         .for_each(|range| add(&store, range));
@@ -101,7 +102,7 @@ fn killed(dir: &Path) {
 fn journalled_rows_are_not_run_again_and_not_yet_summarised() {
     let dir = tempdir().unwrap();
     killed(dir.path());
-    let store = Store::open(dir.path(), &plan(), false).unwrap();
+    let store = Store::open(dir.path(), &plan(), false, GO_ON).unwrap();
     assert_eq!(store.missing_trials(0), [10..15, 20..30, 35..40]);
     let results = store.finish().unwrap();
     assert_eq!(
@@ -113,11 +114,11 @@ fn journalled_rows_are_not_run_again_and_not_yet_summarised() {
 #[test]
 fn a_second_run_is_refused_until_the_first_is_gone() {
     let dir = tempdir().unwrap();
-    let first = Store::open(dir.path(), &plan(), false).unwrap();
-    let refusal = Store::open(dir.path(), &plan(), true).err().unwrap();
+    let first = Store::open(dir.path(), &plan(), false, GO_ON).unwrap();
+    let refusal = Store::open(dir.path(), &plan(), true, GO_ON).err().unwrap();
     assert!(refusal.to_string().contains("another run is using"));
     drop(first);
-    assert!(Store::open(dir.path(), &plan(), false).is_ok());
+    assert!(Store::open(dir.path(), &plan(), false, GO_ON).is_ok());
 }
 
 #[test]
@@ -126,7 +127,7 @@ fn two_revisions_of_an_algorithm_never_mix() {
     killed(dir.path());
     let mut later = plan();
     later.cases[0].revision += 1;
-    let refusal = Store::open(dir.path(), &later, false)
+    let refusal = Store::open(dir.path(), &later, false, GO_ON)
         .err()
         .unwrap()
         .to_string();
@@ -195,7 +196,7 @@ proptest! {
         events in prop::collection::vec((0..12, any::<Index>()), TRIALS as usize),
     ) {
         let (dir, fresh) = (tempdir().unwrap(), tempdir().unwrap());
-        let mut store = Store::open(dir.path(), &plan(), false).unwrap();
+        let mut store = Store::open(dir.path(), &plan(), false, GO_ON).unwrap();
         for (index, (event, cut)) in order.into_iter().zip(events) {
             add(&store, index..index + 1);
             if event < 6 {
@@ -207,7 +208,7 @@ proptest! {
                 if let Ok(bytes) = fs::read(&path) {
                     fs::write(&path, &bytes[..cut.index(bytes.len() + 1)]).unwrap();
                 }
-                store = Store::open(dir.path(), &plan(), false).unwrap();
+                store = Store::open(dir.path(), &plan(), false, GO_ON).unwrap();
             }
         }
         drop(store);

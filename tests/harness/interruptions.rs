@@ -27,6 +27,11 @@ fn length(sandbox: &Sandbox) -> u64 {
     sandbox.path(CSV).metadata().map_or(0, |file| file.len())
 }
 
+fn sittings(sandbox: &Sandbox) -> usize {
+    let manifest = std::fs::read_to_string(sandbox.path("out/run.json"));
+    manifest.unwrap_or_default().matches("threads").count()
+}
+
 /// Returns the exit code and the messages.
 fn stop(child: Child, signal: &str) -> (Option<i32>, String) {
     let kill = format!("kill -s {signal} {}", child.id());
@@ -59,10 +64,12 @@ fn a_run_survives_every_kind_of_signal() {
         ("TERM", Some(143)),
         ("KILL", None),
     ] {
-        let before = length(&sandbox);
+        let (before, sat) = (length(&sandbox), sittings(&sandbox));
         // The trials asked for are out of reach, so the signal always finds the run at work.
         let line = format!("{RUN} --trials 1e12 --kernel plain --out out");
-        let child = start(&sandbox, &line, || length(&sandbox) > before + 10_000);
+        let child = start(&sandbox, &line, || {
+            sittings(&sandbox) > sat && length(&sandbox) > before + 10_000
+        });
         let (exit, message) = stop(child, signal);
         assert_eq!(exit, code);
         let summary = records(&sandbox.path("out/summary.csv")).remove(0);
@@ -83,11 +90,7 @@ fn a_run_survives_every_kind_of_signal() {
 #[test]
 fn an_endless_trial_is_interrupted_and_keeps_others_out_meanwhile() {
     let sandbox = Sandbox::new();
-    let has_begun = || {
-        std::fs::read_to_string(sandbox.path("out/run.json"))
-            .is_ok_and(|json| json.contains("threads"))
-    };
-    let child = start(&sandbox, ENDLESS, has_begun);
+    let child = start(&sandbox, ENDLESS, || sittings(&sandbox) > 0);
     let second = sandbox.command(ENDLESS).output().unwrap();
     assert_eq!(stop(child, "TERM").0, Some(143));
     assert_eq!(second.status.code(), Some(2));
