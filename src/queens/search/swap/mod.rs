@@ -1,5 +1,6 @@
 //! `queens-swap`, after Sosic and Gu's QS4.
 
+mod scout;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use super::lines::Diagonals;
 use super::start::validate_rows;
 use crate::algorithm::{Algorithm, Params, Refusal, State, Stop, Try};
 use crate::queens::Queens;
+use scout::Scout;
 
 /// QS4's budget for the start. On a large board it places all but a few queens free of conflicts.
 const DRAWS_PER_HUNDRED_QUEENS: u64 = 308;
@@ -88,12 +90,13 @@ impl Swap {
             return Ok(());
         }
         self.rows.extend(0..n as u32);
-        let mut placed = 0;
+        let (mut placed, mut scout) = (0, Scout::new(cx.stream()));
         for _ in 0..n as u64 * DRAWS_PER_HUNDRED_QUEENS / 100 {
             if placed == n {
                 break;
             }
             cx.poll()?;
+            scout.fetch(&self.rows[placed..]);
             let drawn = placed + cx.below(n - placed);
             if self.diagonals.are_empty(placed, self.row(drawn)) {
                 self.rows.swap(placed, drawn);
