@@ -13,7 +13,7 @@ mod tests;
 
 use crate::algorithm::Entry;
 
-/// The largest n of the two searches that take linear time. A worker then needs about 1 GB.
+/// The largest n of the two searches that take linear time. A worker then needs up to about 1 GB.
 const LARGEST_BOARD: usize = 30_000_000;
 
 pub(crate) fn entries() -> Vec<Entry> {
