@@ -18,15 +18,16 @@ impl Default for Catalog {
         Self {
             algorithms: [
                 magic::drawing::entries(),
-                magic::search::entries(),
-                queens::search::entries(),
+                vec![
+                    Entry::fast::<magic::search::Repair>(),
+                    Entry::fast::<magic::search::Adaptive>(),
+                    Entry::fast::<queens::search::HillClimb>(),
+                    Entry::plain::<queens::search::MinConflicts>(),
+                    Entry::plain::<queens::search::Swap>(),
+                ],
             ]
             .concat(),
-            enumerables: [
-                magic::enumerate::enumerables(),
-                queens::enumerate::enumerables(),
-            ]
-            .concat(),
+            enumerables: vec![magic::enumerate::MAGIC, queens::enumerate::QUEENS],
         }
     }
 }

@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 
 pub(crate) use attempt::{Event, Neighbours};
 pub use attempt::{State, Stop, Try};
-pub(crate) use entry::{Entry, Fast, Kernel, ProblemEntry};
+pub(crate) use entry::{Entry, Fast, Kernel};
 pub(crate) use params::{Kind, Value};
 pub use params::{Param, Params};
 pub(crate) use record::{Limits, Outcome, Trial};

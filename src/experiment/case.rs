@@ -2,7 +2,6 @@
 
 use crate::algorithm::{Entry, Exact, Limits, Params, Restart};
 use crate::random::Key;
-use crate::stats::Basis;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
@@ -39,10 +38,6 @@ impl Case {
     pub(crate) fn exact(&self) -> Option<Exact> {
         let own_rule = self.restart() == Restart::Stuck;
         own_rule.then(|| (self.entry.exact)(self.n, &self.params))?
-    }
-
-    pub(crate) fn basis(&self) -> Basis {
-        super::plan::CasePlan::new(self, 0).basis()
     }
 
     /// The mean tries of one trial, solved or not, where that is known.

@@ -7,7 +7,10 @@
 
 pub(crate) mod boards;
 pub(crate) mod bytes;
+mod prefetch;
 pub(crate) mod words;
+
+pub(crate) use prefetch::prefetch;
 
 /// Plain Rust, which every CPU runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

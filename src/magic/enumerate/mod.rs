@@ -30,10 +30,6 @@ pub(crate) const MAGIC: Enumerable = Enumerable {
     draw: Magic::draw,
 };
 
-pub(crate) fn enumerables() -> Vec<Enumerable> {
-    vec![MAGIC]
-}
-
 fn validate(n: usize) -> Result<(), Refusal> {
     let reason = match n {
         0 => "a square has at least one cell",

@@ -8,11 +8,5 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
-use crate::algorithm::Entry;
-
-pub(crate) fn entries() -> Vec<Entry> {
-    vec![
-        Entry::fast::<adaptive::Adaptive>(),
-        Entry::fast::<repair::Repair>(),
-    ]
-}
+pub(crate) use adaptive::Adaptive;
+pub(crate) use repair::Repair;

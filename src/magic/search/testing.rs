@@ -3,20 +3,10 @@
 use std::cell::RefCell;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::algorithm::testing::params;
 use crate::algorithm::{Attempt, Entry, Event, Kernel, Span, Stop, Tally, Try, Watch, drive};
 use crate::random::Key;
-
-pub(super) fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 /// A size among `sizes`, and 1..n² in any order.
 pub(super) fn squares(

@@ -3,15 +3,19 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::entries;
 use super::grid::{self, Grid};
 use super::testing::{Trace, in_order, with_try};
+use super::{Adaptive, Repair};
 use crate::algorithm::testing::{Rig, fast_kernels, params};
 use crate::algorithm::{End, Entry, Event, Kernel, Span, Watch};
 use crate::random::Key;
 use crate::simd::Isa;
 
 const LO_SHU: [u32; 9] = [2, 7, 6, 9, 5, 1, 4, 3, 8];
+
+fn entries() -> [Entry; 2] {
+    [Entry::fast::<Adaptive>(), Entry::fast::<Repair>()]
+}
 
 fn fastest(entry: &Entry, n: usize) -> Rig {
     Rig::new(entry.clone(), n, &[], Kernel::Fast(Isa::best()))

@@ -29,10 +29,6 @@ pub(crate) const QUEENS: Enumerable = Enumerable {
     draw: Queens::draw,
 };
 
-pub(crate) fn enumerables() -> Vec<Enumerable> {
-    vec![QUEENS]
-}
-
 fn validate(n: usize) -> Result<(), Refusal> {
     let reason = match n {
         0 => "a board has at least one square",

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
-use proptest::test_runner::{Config, RngSeed};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 use crate::algorithm::testing::{Rig, params};
@@ -16,14 +15,6 @@ pub(super) type Settings<'a> = &'a [(&'a str, &'a str)];
 
 /// The probability of each outcome.
 pub(super) type Law<T> = BTreeMap<T, f64>;
-
-pub(super) fn seeded() -> Config {
-    Config {
-        rng_seed: RngSeed::Fixed(8),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 /// The attacking pairs.
 pub(super) fn pairs(rows: &[u32]) -> u64 {

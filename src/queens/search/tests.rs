@@ -2,10 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use super::entries;
+use super::{HillClimb, MinConflicts, Swap};
 use crate::algorithm::testing::{Rig, params};
-use crate::algorithm::{End, Kernel, Span, Watch};
+use crate::algorithm::{End, Entry, Kernel, Span, Watch};
 use crate::random::Key;
+
+fn entries() -> [Entry; 3] {
+    [
+        Entry::fast::<HillClimb>(),
+        Entry::plain::<MinConflicts>(),
+        Entry::plain::<Swap>(),
+    ]
+}
 
 #[test]
 fn thousands_of_seeds_end_at_every_small_size() {

@@ -1,13 +1,10 @@
 //! Lanes for the cells of one small board: a byte a cell, and the whole board in a few vectors.
 
 mod portable;
-mod prefetch;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
-
-pub(crate) use prefetch::prefetch;
 
 /// A byte shuffle reaches this far, so no column may be longer.
 const SHUFFLE_REACH: usize = 16;

@@ -17,7 +17,7 @@ use crate::magic::Magic;
 use scan::{EveryCell, Scan, Ties};
 use square::Square;
 
-pub(super) struct Adaptive {
+pub(crate) struct Adaptive {
     plateau: f64,
     tenure: u64,
     frozen_limit: usize,

@@ -4,11 +4,11 @@ use super::Adaptive;
 use super::fast::Pruned;
 use super::scan::{EveryCell, Scan, Ties};
 use super::square::{MAX_N, Square};
-use crate::algorithm::testing::{Rig, fast_kernels};
+use crate::algorithm::testing::{Rig, fast_kernels, seeded};
 use crate::algorithm::{End, Entry, Kernel};
 use crate::magic::magic_sum;
 use crate::magic::search::grid::{self, Cell};
-use crate::magic::search::testing::{Trace, config, in_order, squares, with_try};
+use crate::magic::search::testing::{Trace, in_order, squares, with_try};
 use crate::simd::Isa;
 
 fn entry() -> Entry {
@@ -58,7 +58,7 @@ fn swaps(most: usize) -> impl Strategy<Value = Vec<(usize, usize)>> {
 }
 
 proptest! {
-    #![proptest_config(config(300))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn kept_costs_equal_those_from_scratch((n, values) in squares(1..=9), swaps in swaps(30)) {

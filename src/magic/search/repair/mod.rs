@@ -14,7 +14,7 @@ use crate::magic::Magic;
 use diagonals::Order;
 use lines::{Columns, EveryValue, Line, Look, Rows};
 
-pub(super) struct Repair {
+pub(crate) struct Repair {
     grid: Grid,
     line: Line,
     order: Order,

@@ -2,11 +2,11 @@ use proptest::prelude::*;
 
 use super::Repair;
 use super::diagonals::{Diagonal, Order};
-use crate::algorithm::testing::Rig;
+use crate::algorithm::testing::{Rig, seeded};
 use crate::algorithm::{End, Entry, Kernel};
 use crate::magic::magic_sum;
 use crate::magic::search::grid::Grid;
-use crate::magic::search::testing::{Trace, config, squares, with_try};
+use crate::magic::search::testing::{Trace, squares, with_try};
 use crate::simd::Isa;
 
 fn entry() -> Entry {
@@ -26,7 +26,7 @@ fn finished_lines(n: usize, values: &[u32]) -> usize {
 }
 
 proptest! {
-    #![proptest_config(config(300))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn a_gain_is_the_change_in_the_sum_from_scratch(

@@ -15,7 +15,7 @@ use board::{Board, Neighbour};
 use random_start::RandomStart;
 use rules::{Pick, Rules};
 
-pub(super) struct HillClimb {
+pub(crate) struct HillClimb {
     rules: Rules,
     random_start: RandomStart,
     board: Board,

@@ -3,10 +3,10 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::HillClimb;
-use crate::algorithm::testing::{Rig, params};
+use crate::algorithm::testing::{Rig, params, seeded};
 use crate::algorithm::{End, Entry, Kernel, Neighbours, Tally};
 use crate::queens::search::testing::{
-    Law, Rows, Settings, Tracer, after_choice, assert_follows, filled, golden, moved, pairs, seeded,
+    Law, Rows, Settings, Tracer, after_choice, assert_follows, filled, golden, moved, pairs,
 };
 use crate::simd::Isa;
 
@@ -236,7 +236,7 @@ fn trials_are_frozen() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn every_state_and_step_agrees_with_scoring_from_scratch(

@@ -15,7 +15,7 @@ use crate::queens::Queens;
 use board::Board;
 use suspects::Suspects;
 
-pub(super) struct MinConflicts {
+pub(crate) struct MinConflicts {
     greedy: bool,
     patience: u64,
     board: Board,

@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 
 use super::MinConflicts;
-use crate::algorithm::testing::Rig;
+use crate::algorithm::testing::{Rig, seeded};
 use crate::algorithm::{End, Entry, Kernel};
 use crate::queens::search::testing::{
-    Law, Rows, Tracer, after_choice, assert_follows, filled, golden, moved, pairs, seeded,
+    Law, Rows, Tracer, after_choice, assert_follows, filled, golden, moved, pairs,
 };
 
 fn entry() -> Entry {
@@ -106,7 +106,7 @@ fn trials_are_frozen() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn every_state_and_step_agrees_with_counting_from_scratch(

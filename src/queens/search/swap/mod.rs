@@ -17,7 +17,7 @@ use scout::Scout;
 /// QS4's budget for the start. On a large board it places all but a few queens free of conflicts.
 const DRAWS_PER_HUNDRED_QUEENS: u64 = 308;
 
-pub(super) struct Swap {
+pub(crate) struct Swap {
     /// The row of each column's queen: a permutation, so queens meet only on diagonals.
     rows: Vec<u32>,
     diagonals: Diagonals,

@@ -1,7 +1,7 @@
 //! Fetching memory ahead of random draws. This changes no result.
 
 use crate::random::Stream;
-use crate::simd::boards::prefetch;
+use crate::simd::prefetch;
 
 /// Draws between the scout and the search: time enough for a cache miss, yet few enough that the
 /// slice has moved by less than a cache line.

@@ -1,9 +1,10 @@
 use proptest::prelude::*;
 
 use super::Swap;
+use crate::algorithm::testing::seeded;
 use crate::algorithm::{Algorithm, End, Entry};
 use crate::queens::search::testing::{
-    Law, Rows, Tracer, after_choice, assert_follows, golden, pairs, seeded,
+    Law, Rows, Tracer, after_choice, assert_follows, golden, pairs,
 };
 
 fn entry() -> Entry {
@@ -88,7 +89,7 @@ fn trials_are_frozen() {
 }
 
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn every_state_and_step_agrees_with_counting_from_scratch(
