@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from . import style
 from .per_case import finish_bars
 from .results import ENDS
+from .tables import groups
 
 POLICY = ("restart", "cutoff", "growth")
 LIMITS = ("max_tries", "max_steps", "max_seconds")
@@ -70,6 +71,8 @@ def finish(figure: Figure, rows: pd.DataFrame, x_label: str, start_cost: int) ->
     panel.set_yscale("log" if rows["cost"].max() >= 5 * rows["cost"].min() else "linear")
     style.plain_ticks(panel.xaxis, whole=True)
     style.plain_ticks(panel.yaxis)
+    if panel.get_xscale() == "linear" and rows["x"].max() <= 24:
+        panel.set_xticks(sorted(set(rows["x"].dropna())))
     longest = max(len(label) for label in panel.get_legend_handles_labels()[1])
     style.legend(figure, columns=min(max(90 // (longest + 8), 1), 4))
 
@@ -79,10 +82,11 @@ def cost_by_n(summary: pd.DataFrame, start_cost: int) -> Named:
     table = costs(summary, start_cost, "n").dropna(subset="x")
     table["series"] = [without(label, ("n", *LIMITS)) for label in table["case"]]
     table = table[table.groupby("series")["x"].transform("nunique") > 1]
-    for algorithm, rows in table.groupby([name.partition("+")[0] for name in table["series"]]):
+    table = table.assign(algorithm=[name.partition("+")[0] for name in table["series"]])
+    for algorithm, rows in groups(table, "algorithm"):
         figure, (panel,) = style.panels(f"{algorithm}: cost against n, with 95% intervals")
-        groups = rows.groupby("series", sort=False)
-        draw_series(panel, [(name.partition("+")[2] or "defaults", g) for name, g in groups])
+        series = groups(rows, "series")
+        draw_series(panel, [(name.partition("+")[2] or "defaults", g) for name, g in series])
         finish(figure, rows, "n", start_cost)
         yield algorithm, figure
 
@@ -92,11 +96,11 @@ def cost_by_cutoff(summary: pd.DataFrame, start_cost: int) -> Named:
     table = costs(summary, start_cost, "cutoff")
     table["base"] = [without(label, POLICY + LIMITS) for label in table["case"]]
     table["series"] = [only(label, ("restart", "growth")) for label in table["case"]]
-    for base, rows in table.groupby("base"):
+    for base, rows in groups(table, "base"):
         if rows["x"].nunique() < 2:
             continue
         figure, (panel,) = style.panels(f"{base}: cost against cutoff, with 95% intervals")
-        draw_series(panel, list(rows.dropna(subset="x").groupby("series", sort=False)))
+        draw_series(panel, groups(rows.dropna(subset="x"), "series"))
         for _, alone in rows[rows["x"].isna()].head(1).iterrows():
             panel.axhspan(alone["cost_low"], alone["cost_high"], color="0.5", alpha=0.2, lw=0)
             panel.axhline(alone["cost"], ls="--", color="0.3", lw=1, label="no cutoff")

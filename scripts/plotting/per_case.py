@@ -13,7 +13,8 @@ from .results import Case, Floats
 POINTS = 400
 # The band of a running mean starts once this many trials have contributed.
 FIRST = 10
-BINS = 40
+BINS = 50
+ROUND_WIDTHS = [digit * 10.0**power for power in range(20) for digit in (1, 2, 5)]
 
 
 def title(case: Case) -> str:
@@ -22,7 +23,8 @@ def title(case: Case) -> str:
 
 def unsolved_after(tries: Floats, chance: float) -> Floats:
     """The exact chance that so many tries all fail."""
-    return np.exp(tries * np.log1p(-chance)) if chance < 1 else (tries == 0).astype(np.float64)
+    unsolved = np.exp(tries * np.log1p(-chance)) if chance < 1 else tries == 0
+    return np.asarray(unsolved, dtype=np.float64)
 
 
 def run_lengths(case: Case) -> Figure | None:
@@ -120,7 +122,7 @@ def restarts(case: Case) -> Figure | None:
         return None
     # The rarest thousandth would leave most of the axis empty.
     reach = max(np.quantile(counts, 0.999, method="higher"), 1) + 1
-    width = np.ceil(reach / BINS)
+    width = next(w for w in ROUND_WIDTHS if w * BINS >= reach)
     edges = np.arange(np.ceil(reach / width) + 1) * width
     heights, _ = np.histogram(counts, edges - 0.5)
     figure, (panel,) = style.panels(title(case))
@@ -130,8 +132,8 @@ def restarts(case: Case) -> Figure | None:
         expected = -np.diff(unsolved_after(edges, chance)) * len(case.tries)
         # A limit may end inside the last bin.
         whole = edges[1:] <= case.tries.max() if not case.solved.all() else slice(None)
-        look = {"color": style.EXACT, "lw": 1, "ms": 3, "label": "exact"}
-        panel.plot(middles[whole], expected[whole], "o--", **look)
+        x, y = middles[whole], expected[whole]
+        panel.plot(x, y, "o--", color=style.EXACT, lw=1, ms=3, label="exact")
     notes = [f"in bins of {width:,.0f}"] if width > 1 else []
     if beyond := len(counts) - heights.sum():
         notes.append(f"not shown: {beyond:,} longer")

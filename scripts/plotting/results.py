@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .tables import InputError, read_table
+from .tables import InputError, groups, read_table
 
 Floats = NDArray[np.float64]
 
@@ -82,7 +82,7 @@ class Results:
             table = read_table(path) if held is None else held
             if "case" not in table:
                 table = table.assign(case=path.stem)
-            for label, rows in table.groupby("case", sort=False, observed=True):
+            for label, rows in groups(table, "case"):
                 if self.wanted(label):
                     yield self.case(label, rows)
 
@@ -93,7 +93,7 @@ class Results:
         outcome = rows.get("outcome", pd.Series("solved", index=rows.index))
         summary = self.summary[self.summary["case"] == label].filter(regex="_exact$")
         exact = {} if summary.empty else summary.iloc[0].dropna().to_dict()
-        claims = self.claims[self.claims["case"] == label].groupby("statistic", observed=True)
+        claims = groups(self.claims[self.claims["case"] == label], "statistic")
         return Case(
             label=label,
             tries=column("tries") if "tries" in rows else column("restarts") + 1,
@@ -101,7 +101,7 @@ class Results:
             last_try_steps=column("last_try_steps") if "last_try_steps" in rows else None,
             solved=np.asarray(outcome == "solved", dtype=np.float64),
             cut_short=bool(outcome.isin(["max_steps", "max_seconds"]).any()),
-            exact={name.removesuffix("_exact"): value for name, value in exact.items()},
+            exact={str(name).removesuffix("_exact"): value for name, value in exact.items()},
             reported={name: sorted(set(group["reported"].dropna())) for name, group in claims},
         )
 

@@ -6,6 +6,7 @@ import textwrap
 from pathlib import Path
 
 import matplotlib as mpl
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -46,35 +47,36 @@ def panels(title: str, count: int = 1) -> tuple[Figure, list[Axes]]:
 
 def legend(figure: Figure, columns: int = 4) -> None:
     """One legend below all the panels, where it hides no data."""
-    entries = {}
+    entries: dict[str, Artist] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    if entries:
-        box = figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    if len(entries) > 1:
+        handles, labels = list(entries.values()), list(entries)
+        box = figure.legend(handles, labels, loc="outside lower center", ncols=columns)
         for text in box.get_texts():
             text.set_parse_math(False)
 
 
-def short(value: float, _position: int | None = None) -> str:
-    """A number for a tick or a legend: 2,500 or 1.2M."""
+def short(value: float, largest: float) -> str:
+    """A tick's label, in the unit that suits the largest: 2,500 or 0.5M."""
     for unit, size in (("T", 1e12), ("G", 1e9), ("M", 1e6)):
-        if abs(value) >= size:
+        if value and largest >= size:
             return f"{value / size:.6g}{unit}"
     return f"{value:,.6g}"
 
 
 def plain_ticks(axis: Axis, *, whole: bool = False) -> None:
     """Ticks as plain numbers, but as powers of ten on a log axis with many of them."""
+    low, high = axis.get_view_interval()
     if axis.get_scale() == "linear":
         axis.set_major_locator(MaxNLocator(5, integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1))
     else:
-        low, high = axis.get_view_interval()
         if high / low > 3000:
             return
         axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 150 else (1,)))
         axis.set_minor_formatter(NullFormatter())
-    axis.set_major_formatter(FuncFormatter(short))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: short(value, high)))
 
 
 def save(figure: Figure, path: Path) -> None:

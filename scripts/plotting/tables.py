@@ -16,6 +16,7 @@ TEXTS = {"case", "algorithm", "outcome", "statistic", "restart"}
 # The header is the first line that has one of these.
 LANDMARKS = {"tries", "restarts", "mean_tries", "statistic", "first_cell"}
 OUTCOMES = {"solved", "max_tries", "max_steps", "max_seconds"}
+AMBIGUOUS = re.compile(r"[1-9]\d{0,2}\.\d{3}\s*")
 
 
 class InputError(Exception):
@@ -23,7 +24,7 @@ class InputError(Exception):
 
 
 def read_table(path: Path) -> pd.DataFrame:
-    """The columns that a figure can use, under their own names, indexed by line."""
+    """The rows, indexed by line, with the columns that figures use checked."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file or folder; check the path")
     with path.open("rb") as file:
@@ -38,7 +39,7 @@ def read_table(path: Path) -> pd.DataFrame:
             encoding_errors="replace",
             skiprows=line,
             names=range(len(names)),
-            dtype={at: "category" for at, name in enumerate(names) if name in TEXTS},
+            dtype={at: "category" for at, name in enumerate(names) if name in TEXTS | COUNTS},
             skip_blank_lines=False,
             skipinitialspace=True,
             keep_default_na=False,
@@ -50,13 +51,16 @@ def read_table(path: Path) -> pd.DataFrame:
     if not table.empty and not isinstance(table.index, pd.RangeIndex):
         raise InputError(f"{path}:{line + 1}: the row has more cells than the header; correct it")
     table.columns = names
-    table.index = range(line + 1, line + 1 + len(table))
+    table.index = pd.RangeIndex(line + 1, line + 1 + len(table))
     table = table.loc[:, ~table.columns.duplicated()].dropna(how="all")
     # Files that were joined repeat their header.
     landmark = next(name for name in names if name in LANDMARKS)
-    if not pd.api.types.is_numeric_dtype(table[landmark]):
-        table = table[table[landmark] != landmark]
-    return checked(path, table.copy())
+    return checked(path, table[table[landmark] != landmark].copy())
+
+
+def groups(table: pd.DataFrame, column: str) -> list[tuple[str, pd.DataFrame]]:
+    """The rows of each value of the column, in the order of their first rows."""
+    return [(str(name), rows) for name, rows in table.groupby(column, sort=False, observed=True)]
 
 
 def find_header(path: Path, encoding: str) -> tuple[int, str, list[str]]:
@@ -73,17 +77,25 @@ def find_header(path: Path, encoding: str) -> tuple[int, str, list[str]]:
     raise InputError(f"{path}: no column is named tries; name a CSV that lasvegas wrote")
 
 
+def count(text: str) -> float:
+    """NaN for what is no number, and for 45.000, whose point could mark thousands."""
+    try:
+        return float("nan" if AMBIGUOUS.fullmatch(text) else text)
+    except ValueError:
+        return float("nan")
+
+
 def checked(path: Path, table: pd.DataFrame) -> pd.DataFrame:
     def refuse(name: str, is_bad: pd.Series, wanted: str) -> None:
         if is_bad.any():
-            line = is_bad.idxmax()
-            cell = "empty" if pd.isna(table[name][line]) else repr(str(table[name][line])[:40])
+            line, value = next(iter(table.loc[is_bad, name].items()))
+            cell = "empty" if pd.isna(value) else repr(str(value)[:40])
             raise InputError(f"{path}:{line}: {name} is {cell}; write {wanted}")
 
     for name in table.columns:
         is_figure = name.startswith("mean_") or name.endswith("_exact")
         if name in COUNTS:
-            counts = pd.to_numeric(table[name], errors="coerce").astype(float)
+            counts = table[name].map(count, na_action="ignore").astype(float)
             least = 1 if name == "tries" else 0
             is_count = counts.between(least, 2.0**64) & (counts % 1 == 0)
             refuse(name, ~is_count, f"a whole number from {least} up, in plain digits")

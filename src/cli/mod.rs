@@ -10,6 +10,7 @@ mod merge;
 mod options;
 mod output;
 mod progress;
+mod reading;
 mod report;
 mod reproduce;
 mod run;
@@ -98,7 +99,7 @@ fn dispatch(command: Command, catalog: &Catalog) -> Result<()> {
         Command::Run(args) => run::run(args, catalog),
         Command::Solve(args) => solve::run(args, catalog),
         Command::Enumerate(args) => enumerate::run(args, catalog),
-        Command::Verify(args) => verify::run(args, catalog),
+        Command::Verify(args) => verify::run(args),
         Command::Report(args) => report::run(args, catalog),
         Command::Check(args) => check::run(args, catalog),
         Command::Merge(args) => merge::run(args),

@@ -1,7 +1,7 @@
 //! Tests that assume nothing about the shape of a law, and the correction for making many.
 
+use super::normal_tail;
 use super::sample::Sample;
-use super::{bisect, normal_tail};
 
 /// Kolmogorov and Smirnov's distance: the widest gap between the sample's distribution function
 /// and `law`, which is one over whole numbers.
@@ -25,50 +25,105 @@ pub(super) fn distance_p_value(distance: f64, rows: f64) -> f64 {
     (2.0 * (1..=20).map(term).sum::<f64>()).clamp(0.0, 1.0)
 }
 
-/// The two-sided p-value of the sample's sum among sums of as many rows drawn from both samples
-/// together. A saddlepoint stands in for the permutations: unlike a t-test, it holds in the far
-/// tails of few, skewed rows.
+/// The two-sided p-value of the sample's sum, among all ways to deal the rows of both samples
+/// into two of these sizes. Skovgaard's saddlepoint stands in for the permutations: unlike a
+/// t-test, it holds in the far tails of few, skewed rows.
 pub(super) fn sum_p_value(sample: &Sample, other: &Sample) -> f64 {
-    // Either sum settles the other, and the smaller sample is the more like independent draws.
-    if sample.rows() > other.rows() {
-        return sum_p_value(other, sample);
-    }
     let pool = sample.pooled(other);
-    let (rows, pooled) = (sample.rows() as f64, pool.rows() as f64);
     let (mean, variance) = pool.moments();
     let excess = sample.sum(|x| x - mean);
     // Half a unit allows for whole numbers.
     if excess.abs() <= 0.5 {
         return 1.0;
     }
-    // In units of the standard deviation, and mirrored so that the sample lies above the mean.
+    // In standard deviations, and mirrored so that the sample lies above the mean.
     let unit = variance.sqrt().copysign(excess);
-    let edge = if excess > 0.0 {
-        pool.most()
+    let scored = |&(value, rows): &(u64, u64)| ((value as f64 - mean) / unit, rows as f64);
+    let deal = Deal {
+        scores: pool.values.iter().map(scored).collect(),
+        rows: sample.rows() as f64,
+        sum: (excess.abs() - 0.5) / unit.abs(),
+    };
+    let fair = deal.tilted([(deal.rows / other.rows() as f64).ln(), 0.0]);
+    let saddle = deal.saddle(fair);
+    let w = (2.0 * (fair.height - saddle.height)).sqrt();
+    let spread = (saddle.determinant() / fair.curvature[0]).sqrt();
+    let u = 2.0 * unit * (0.5 * saddle.tilt[1] / unit).sinh() * spread;
+    // Barndorff-Nielsen's r*. It is unstable at the centre, where p is large anyway.
+    let correction = (u / w).ln() / w;
+    let score = if w > 0.2 && correction.is_finite() {
+        w + correction
     } else {
-        pool.least()
+        w
     };
-    let edge = (edge as f64 - mean) / unit;
-    // Drawing without replacement narrows the law of the sum.
-    let deviation = (excess.abs() - 0.5) / (1.0 - rows / pooled).sqrt();
-    let target = (deviation / unit.abs()).min(rows * edge - 0.5 / unit.abs()) / rows;
-    let tilted = |tilt: f64, f: &dyn Fn(f64) -> f64| {
-        pool.sum(|x| {
-            let z = (x - mean) / unit;
-            f(z) * (tilt * (z - edge)).exp()
-        }) / pooled
-    };
-    let tilt = bisect(1e-9, 1e21, |tilt| tilted(tilt, &|z| z - target) < 0.0);
-    let mass = tilted(tilt, &|_| 1.0);
-    let w = (2.0 * rows * (tilt * (target - edge) - mass.ln()))
-        .max(0.0)
-        .sqrt();
-    let spread = (rows * tilted(tilt, &|z| (z - target).powi(2)) / mass).sqrt();
-    let u = 2.0 * unit * (0.5 * tilt / unit).sinh() * spread;
-    // Barndorff-Nielsen's r*, which is unstable at the centre, where p is large anyway.
-    let score = if w < 0.2 { w } else { w + (u / w).ln() / w };
-    // The correction may sharpen Chernoff's bound, never loosen it.
-    (2.0 * normal_tail(score).min((-w * w / 2.0).exp())).min(1.0)
+    (2.0 * normal_tail(score)).min(1.0)
+}
+
+/// Dealing `rows` rows of a pool so that their scores come to `sum`.
+struct Deal {
+    /// Each score, and how many rows have it.
+    scores: Vec<(f64, f64)>,
+    rows: f64,
+    sum: f64,
+}
+
+/// The deal's convex log-likelihood where a row of score z is dealt with log-odds a + b z.
+#[derive(Clone, Copy)]
+struct Tilted {
+    /// a and b.
+    tilt: [f64; 2],
+    height: f64,
+    slope: [f64; 2],
+    /// By a and a, a and b, b and b.
+    curvature: [f64; 3],
+}
+
+impl Tilted {
+    fn determinant(&self) -> f64 {
+        let [aa, ab, bb] = self.curvature;
+        aa * bb - ab * ab
+    }
+}
+
+impl Deal {
+    fn tilted(&self, tilt @ [a, b]: [f64; 2]) -> Tilted {
+        let mut height = -a * self.rows - b * self.sum;
+        let (mut slope, mut curvature) = ([-self.rows, -self.sum], [0.0; 3]);
+        for &(z, rows) in &self.scores {
+            let log_odds = a + b * z;
+            let small = (-log_odds.abs()).exp();
+            let dealt = rows * if log_odds > 0.0 { 1.0 } else { small } / (1.0 + small);
+            let variance = rows * small / (1.0 + small).powi(2);
+            height += rows * (log_odds.max(0.0) + small.ln_1p());
+            slope = [slope[0] + dealt, slope[1] + dealt * z];
+            let [aa, ab, bb] = curvature;
+            curvature = [aa + variance, ab + variance * z, bb + variance * z * z];
+        }
+        Tilted {
+            tilt,
+            height,
+            slope,
+            curvature,
+        }
+    }
+
+    /// The lowest point, by Newton's method with halved steps.
+    fn saddle(&self, mut at: Tilted) -> Tilted {
+        for _ in 0..200 {
+            let ([da, db], [aa, ab, bb]) = (at.slope, at.curvature);
+            let step = [bb * da - ab * db, aa * db - ab * da].map(|x| x / at.determinant());
+            if da * step[0] + db * step[1] < 1e-9 {
+                break;
+            }
+            let stepped = |share: f64| self.tilted([0, 1].map(|k| at.tilt[k] - share * step[k]));
+            let mut tried = (0..60).map(|halvings| stepped(0.5_f64.powi(halvings)));
+            match tried.find(|next| next.height < at.height && next.determinant() > 0.0) {
+                Some(next) => at = next,
+                None => break,
+            }
+        }
+        at
+    }
 }
 
 /// Holm's adjustment: where every hypothesis holds, the chance that any adjusted p-value is below

@@ -10,7 +10,7 @@ use reference::References;
 
 use super::options::{Machine, count};
 use super::output::print;
-use super::report::reading::{fail_with_all, with_warnings};
+use super::reading::{fail_with_all, with_warnings};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::experiment::{Case, Given, MAX_SEED, Sweep};

@@ -7,6 +7,9 @@ use crate::cli::table::{Grouped, wrapped};
 use crate::experiment::typed::grouped;
 use crate::stats::{Estimate, Fit};
 
+/// A longer name has a line of its own.
+const LONGEST_NAME: usize = 16;
+
 pub(super) fn text(judgements: &[Judgement<'_>]) -> String {
     match judgements {
         [only] => one(only),
@@ -65,7 +68,7 @@ fn many(judgements: &[Judgement<'_>]) -> String {
         "verdict",
     ];
     let mut table = Grouped::new(&headings);
-    let mut remarks = Vec::new();
+    let (mut remarks, mut group) = (Vec::new(), None);
     let one_file = judgements.iter().all(|j| j.file == judgements[0].file);
     let mut order: Vec<&Judgement<'_>> = judgements.iter().collect();
     order.sort_by_key(|j| (j.against, j.counts));
@@ -78,11 +81,20 @@ fn many(judgements: &[Judgement<'_>]) -> String {
         let Judgement {
             against, counts, ..
         } = judgement;
-        table.title(&format!("{against}: mean {counts} {}", expected(judgement)));
+        if group.replace((against, counts)) != Some((against, counts)) {
+            table.title(&wrapped(&format!(
+                "{against}: mean {counts} {}",
+                expected(judgement)
+            )));
+        }
         remarks.extend(explanation(judgement).map(|why| wrapped(&format!("{name}: {why}"))));
         let reach = judgement.detectable.map(percents);
+        let is_long = name.chars().count() > LONGEST_NAME;
+        if is_long {
+            table.title(&format!("  {name}"));
+        }
         table.row(vec![
-            name,
+            if is_long { String::new() } else { name },
             grouped(judgement.rows),
             optional(judgement.mean.value),
             times(&judgement.ratio),

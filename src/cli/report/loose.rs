@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::analysis::{Analysis, Cutoff, Section};
-use super::reading::with_warnings;
 use crate::algorithm::Limits;
 use crate::catalog::Catalog;
 use crate::cli::output::say;
+use crate::cli::reading::with_warnings;
 use crate::error::{Error, Result};
 use crate::experiment::typed::grouped;
 use crate::experiment::{CasePlan, Columns, Given, MAX_CASES, Plan, Shard, Sweep};

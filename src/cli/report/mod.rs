@@ -5,7 +5,6 @@ mod document;
 mod json;
 mod loose;
 mod page;
-pub(super) mod reading;
 
 use std::path::{Path, PathBuf};
 

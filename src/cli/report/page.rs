@@ -143,7 +143,7 @@ fn advise(advice: &Advice, start_cost: u64) -> String {
         .map(|_| format!(" ({})", interval(&cost)))
         .unwrap_or_default();
     let best = format!(
-        "the best fixed cutoff is {} steps. A solution then costs {}{range}, against {without}",
+        "the best fixed cutoff is {}. A solution then costs {}{range}, against {without}",
         grouped(cutoff),
         optional(cost.value)
     );
@@ -184,10 +184,7 @@ fn compared(page: &mut Document, comparisons: &[Comparison<'_>], name_sources: b
                 row.ratio
                     .map_or_else(|| "1".to_owned(), |ratio| optional(ratio.value)),
                 row.ratio.as_ref().map(interval).unwrap_or_default(),
-                format!(
-                    "{}{source}{mark}",
-                    case.label.replacen(&format!("+n={}", case.n), "", 1)
-                ),
+                format!("{}{source}{mark}", case.label),
             ]);
         }
         page.table(table);

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::output::say;
-use super::report::reading::{fail_with_all, with_warnings};
+use super::reading::{fail_with_all, with_warnings};
 use crate::algorithm::Problem;
 use crate::error::{Error, Result};
 use crate::magic::Magic;
@@ -52,7 +52,7 @@ struct Findings {
     hashers: [RandomState; 2],
 }
 
-pub(super) fn run(args: Args, _catalog: &crate::catalog::Catalog) -> Result<()> {
+pub(super) fn run(args: Args) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     let (mut faulty, mut unread) = (0, Vec::new());
     for path in &args.files {

@@ -142,6 +142,17 @@ fn the_test_of_sums_is_close_to_fishers_exact_one() {
 }
 
 #[test]
+fn samples_that_lie_far_apart_differ_but_one_row_proves_little() {
+    let ours = Sample::new((0..2000).collect(), None);
+    for far in [3000, 1 << 40, u64::MAX] {
+        // One row is the largest of all in 1 deal of 2001.
+        let p = sum_p_value(&Sample::new(vec![far], None), &ours);
+        assert!(p >= 2.0 / 2001.0, "{far}: {p}");
+        assert!(sum_p_value(&Sample::new(vec![far; 50], None), &ours) < 1e-50);
+    }
+}
+
+#[test]
 fn the_distance_looks_on_both_sides_of_a_step() {
     let uniform = |x: u64| x.min(10) as f64 / 10.0;
     assert_eq!(distance(&Sample::new(vec![9, 10], None), uniform), 0.8);

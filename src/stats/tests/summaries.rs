@@ -1,7 +1,7 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Dice, Held, accumulate, basis, climbing, max_tries, solved, summarise};
+use crate::algorithm::testing::seeded;
 use crate::algorithm::{Exact, Limits, Outcome, Trial};
 use crate::stats::binomial::Binomial;
 use crate::stats::{Basis, Estimate, Reported, Statistic, Summary, Verdict, exact_value, number};
@@ -182,12 +182,7 @@ fn trials_that_change_between_passes_are_an_error() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 40,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn percentiles_equal_those_of_the_sorted_trials(count in 1..12_000_usize, bits in 0..64_u32) {

@@ -80,6 +80,14 @@ pub(crate) struct Samples {
     pub(crate) groups: Vec<(String, Sample)>,
 }
 
+struct Group {
+    name: String,
+    /// Where its first row is.
+    line: u64,
+    counts: Vec<u64>,
+    unsolved: u64,
+}
+
 pub(crate) fn read_samples(
     path: &Path,
     selection: Selection<'_>,
@@ -91,13 +99,13 @@ pub(crate) fn read_samples(
         None => Counted::suggested_by(name).is_some(),
     })?;
     let mut table = Table::new(text, layout, notes);
-    let (column, counted) = choose(&table, selection)?;
+    let (column, counted) = choose(&mut table, selection)?;
     let by = selection
         .by
         .map(|name| named(&table, name, "--by"))
         .transpose()?;
     let outcomes = Outcomes::of(&table)?;
-    let mut groups: Vec<(String, Vec<u64>, u64)> = Vec::new();
+    let mut groups: Vec<Group> = Vec::new();
     let mut places = HashMap::new();
     let mut last: Option<(Vec<u8>, usize)> = None;
     // Rows of several cases are no sample of one.
@@ -121,24 +129,34 @@ pub(crate) fn read_samples(
                 let shown = by.map(|by| printable(&table.text(by))).unwrap_or_default();
                 let place = *places.entry(shown.to_lowercase()).or_insert(groups.len());
                 if place == groups.len() {
-                    groups.push((shown, Vec::new(), 0));
+                    groups.push(Group {
+                        name: shown,
+                        line: table.line(),
+                        counts: Vec::new(),
+                        unsolved: 0,
+                    });
                 }
                 last.insert((name.to_vec(), place)).1
             }
         };
-        groups[place].1.push(value);
-        groups[place].2 += u64::from(outcomes.read(&table)? != Outcome::Solved);
+        groups[place].counts.push(value);
+        groups[place].unsolved += u64::from(outcomes.read(&table)? != Outcome::Solved);
     }
     if groups.is_empty() {
         return Err(table
             .place
             .error("it has no rows of numbers; give one row a trial"));
     }
-    let sample = |(name, values, unsolved)| {
-        (
-            name,
-            Sample::new(values, outcomes.are_given().then_some(unsolved)),
-        )
+    for group in groups
+        .iter()
+        .filter(|group| by.is_some() && group.counts.len() == 1)
+    {
+        let kind = "has only one row; if it is a slip for another name, correct it";
+        table.notes.add(group.line, &group.name, kind);
+    }
+    let sample = |group: Group| {
+        let unsolved = outcomes.are_given().then_some(group.unsolved);
+        (group.name, Sample::new(group.counts, unsolved))
     };
     let groups = groups.into_iter().map(sample).collect();
     Ok(Samples { counted, groups })
@@ -153,7 +171,7 @@ fn named(table: &Table<'_>, name: &str, flag: &str) -> Result<usize> {
     })
 }
 
-fn choose(table: &Table<'_>, selection: Selection<'_>) -> Result<(usize, Counted)> {
+fn choose(table: &mut Table<'_>, selection: Selection<'_>) -> Result<(usize, Counted)> {
     let is_bare = table.names == [""];
     let suggested = selection.column.and_then(Counted::suggested_by);
     let counted = selection.counted.or(suggested);
@@ -169,14 +187,13 @@ fn choose(table: &Table<'_>, selection: Selection<'_>) -> Result<(usize, Counted
                     return Ok((column, kind));
                 }
             }
-            if table.names.len() > 1 {
-                let wanted = counted.map_or("tries, restarts or steps", Counted::name);
-                return Err(table.error(format_args!(
+            let wanted = counted.map_or("tries, restarts or steps", Counted::name);
+            table.only_column().ok_or_else(|| {
+                table.error(format_args!(
                     "no column is named {wanted}: {}; choose one with --column",
                     table.listed_names()
-                )));
-            }
-            0
+                ))
+            })?
         }
     };
     Ok((column, counted.unwrap_or(Counted::Tries)))

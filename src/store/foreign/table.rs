@@ -77,6 +77,18 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// A file's only column, if it has but one. Its name could be a damaged first row, so that is noted.
+    pub(super) fn only_column(&mut self) -> Option<usize> {
+        let [name] = &self.names[..] else {
+            return None;
+        };
+        if !name.is_empty() {
+            self.notes
+                .add(self.line, name, "was taken for the name of the column");
+        }
+        Some(0)
+    }
+
     /// The names of the columns, for a message.
     pub(super) fn listed_names(&self) -> String {
         let named = self.names.iter().filter(|name| !name.is_empty());

@@ -86,7 +86,7 @@ pub(crate) fn read_trials(
     let text = Text::open(path)?;
     let layout = Layout::of(&text, &|name| Counted::suggested_by(name).is_some())?;
     let mut table = Table::new(text, layout, notes);
-    let columns = Columns::of(&table)?;
+    let columns = Columns::of(&mut table)?;
     let known = Known {
         tries: columns.tries.or(columns.restarts).is_some(),
         steps: columns.steps.is_some(),
@@ -143,7 +143,7 @@ fn label(table: &mut Table<'_>, naming: &[usize], size: Option<usize>) -> Result
 }
 
 impl Columns {
-    fn of(table: &Table<'_>) -> Result<Self> {
+    fn of(table: &mut Table<'_>) -> Result<Self> {
         if table.column("mean_tries")?.is_some() {
             let cause = "this is a summary; name its folder, or the files under trials/";
             return Err(table.error(cause));
@@ -161,13 +161,13 @@ impl Columns {
             .or(columns.steps)
             .is_none()
         {
-            if table.names.len() > 1 {
+            columns.tries = table.only_column();
+            if columns.tries.is_none() {
                 return Err(table.error(format_args!(
                     "no column is named tries, restarts or steps: {}; rename one",
                     table.listed_names()
                 )));
             }
-            columns.tries = Some(0);
         }
         Ok(columns)
     }

@@ -4,9 +4,9 @@ mod tables;
 use std::path::Path;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{Notes, Puzzle, Selection, read_samples, read_solutions, read_trials};
+use crate::algorithm::testing::seeded;
 use crate::error::Result;
 
 /// What a reader makes of these bytes, and its warnings. The file is called `f` in both.
@@ -27,12 +27,7 @@ fn read<T>(
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1500,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn no_file_makes_a_reader_panic(

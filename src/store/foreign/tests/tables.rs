@@ -34,7 +34,7 @@ fn every_usual_form_gives_the_same_numbers_without_a_warning() {
         "5080320\n45360\n",
         "\n50,80,320\n\n45,360.0",
         "tries\n5,080,320\n45,360\n",
-        "My results\n5 080 320\n45'360\n",
+        "Tries\n5 080 320\n45'360\n",
     ] {
         assert_eq!(tries(text), (Ok(BOTH.to_vec()), vec![]), "{text:?}");
     }
@@ -84,6 +84,10 @@ fn what_is_passed_over_or_doubtful_gets_a_warning() {
         (
             "5080320\n45360\nAverage: 2562840\n",
             "f:3: `Average: 2562840` sums up other rows",
+        ),
+        (
+            "n/a\n5080320\n45360\n",
+            "f:1: `n/a` was taken for the name of the column",
         ),
         (
             "5080320\n# second day\n45360\n",
@@ -163,6 +167,21 @@ fn an_ambiguous_or_damaged_file_is_refused_with_line_and_cause() {
         let message = tries(text).0.expect_err(text);
         assert!(message.starts_with(error), "{message}");
     }
+}
+
+#[test]
+fn a_group_of_one_row_may_be_a_slip() {
+    let by = Selection {
+        by: Some("who"),
+        ..Selection::default()
+    };
+    let text = b"who,tries\nAnn,1\nAnn.,2\nANN,3\n";
+    let (samples, warnings) = read(text, |path, notes| read_samples(path, by, notes));
+    assert_eq!(samples.unwrap().groups.len(), 2);
+    assert!(
+        warnings[0].starts_with("f:3: `Ann.` has only one row"),
+        "{warnings:?}"
+    );
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::cli::output::say;
+use super::output::say;
 use crate::error::{Error, Result};
 use crate::store::foreign::{Notes, name_of};
 
 /// Runs a reader, and prints its warnings whether or not it fails.
-pub(crate) fn with_warnings<T>(
+pub(super) fn with_warnings<T>(
     path: &Path,
     read: impl FnOnce(&mut Notes) -> Result<T>,
 ) -> Result<T> {
@@ -20,7 +20,7 @@ pub(crate) fn with_warnings<T>(
 }
 
 /// Prints all but the last error, and fails with that: one bad file hides no other's result.
-pub(crate) fn fail_with_all(mut errors: Vec<Error>) -> Result<()> {
+pub(super) fn fail_with_all(mut errors: Vec<Error>) -> Result<()> {
     let last = errors.pop();
     for error in errors {
         say(format!("error: {error}"));

@@ -1,0 +1,121 @@
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from plotting import overview, per_case
+from plotting.results import Results
+from plotting.tables import InputError, read_table
+
+SCRIPTS = Path(__file__).resolve().parents[1]
+MAGIC = "magic-random+n=3"
+
+
+def plot(*arguments):
+    command = [sys.executable, "-W", "error::RuntimeWarning", SCRIPTS / "plot.py", *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+
+
+def case(path, label=None):
+    return next(Results([path], lambda found: label in (None, found)).cases())
+
+
+def curves(axes):
+    return {line.get_label(): line.get_xydata() for line in axes.get_lines()}
+
+
+def test_every_kind_is_drawn_from_the_csvs_alone(folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy", ignore=shutil.ignore_patterns("run.json"))
+    done = plot(copy)
+    assert (done.returncode, done.stderr) == (0, "")
+    files = [Path(line) for line in done.stdout.splitlines()]
+    assert {file.name.partition("_")[0] for file in files} == {
+        *("run-lengths", "running-mean", "restarts", "cost-by-n", "cost-by-cutoff", "first-cell")
+    }
+    assert all(file.read_bytes().startswith(b"\x89PNG") for file in files)
+
+
+def test_the_exact_curve_follows_the_measured_one(folder):
+    drawn = curves(per_case.run_lengths(case(folder, MAGIC)).axes[0])
+    tries, exact = drawn["exact"].T
+    assert exact == pytest.approx(1 - (1 - 1 / 45_360) ** tries)
+    assert drawn["measured"][1:, 1] == pytest.approx(exact, abs=0.03)
+
+
+def test_a_running_mean_ends_at_the_summarys_value(folder):
+    summary = pd.read_csv(folder / "summary.csv", index_col="case")
+    drawn = {}
+    for label in ("queens-hill-climb+n=8+max_tries=1", MAGIC):
+        drawn = curves(per_case.running_means(case(folder, label)).axes[0])
+        assert drawn["measured"][-1] == pytest.approx([5000, summary["mean_tries"][label]])
+    assert (drawn["exact"][0, 1], drawn["reported"][0, 1]) == (45_360, 60_000)
+
+
+def test_restart_bars_count_the_trials(folder):
+    trials = case(folder, "queens-hill-climb+n=8")
+    (axes,) = per_case.restarts(trials).axes
+    bars = [bar.get_height() for bar in axes.patches]
+    assert bars[0] == np.sum(trials.tries <= round(axes.patches[0].get_width() / 0.9))
+    assert curves(axes)["exact"][:5, 1] == pytest.approx(bars[:5], rel=0.15)
+
+
+def test_costs_are_those_of_the_report(lasvegas, folder):
+    reported = lasvegas("report", folder, "--start-cost", 9)["cases"]
+    costs = overview.costs(Results([folder], lambda _: True).summary, 9, "n")
+    wanted = [case["cost"]["value"] for case in reported if case["case"] != MAGIC]
+    assert list(costs["cost"][costs["has_steps"]]) == pytest.approx(wanted)
+
+
+def test_a_file_saved_by_a_spreadsheet_reads_the_same(folder, tmp_path):
+    original = folder / "trials" / f"{MAGIC}.csv"
+    header, _, rows = original.read_text().replace(",", ";").partition("\n")
+    text = f"My trials\n\n{header.upper()}\n\n{rows};;;\n".replace("\n", "\r\n")
+    (tmp_path / "saved.csv").write_bytes(text.encode("utf-16"))
+    assert np.array_equal(case(tmp_path / "saved.csv").tries, case(original).tries)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no column is named tries"),
+        ("tries\n4\n\nmany\n", ":4: tries is 'many'"),
+        ("tries\n4\n45.360\n", ":3: tries is"),
+        ("tries;steps\n4;45.000\n", ":2: steps is"),
+        ("tries,steps\n4,\n", ":2: steps is empty"),
+        ("tries\n5,080,320\n", ":2: the row has more cells"),
+        ("tries,outcome\n4,perhaps\n", ":2: outcome is 'perhaps'"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_its_line(tmp_path, text, message):
+    (tmp_path / "bad.csv").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_table(tmp_path / "bad.csv")
+
+
+def test_a_label_is_neither_a_path_nor_a_formula(tmp_path):
+    (tmp_path / "odd.csv").write_text("case,tries\n" + "../$\\bad{$,2\n" * 3)
+    done = plot(tmp_path / "odd.csv", "--out", tmp_path / "out", "--format", "svg")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert {Path(line).parent for line in done.stdout.splitlines()} == {tmp_path / "out"}
+
+
+def test_the_two_lists_of_dependencies_agree():
+    inline = re.search(r"dependencies = \[(.*)\]", (SCRIPTS / "plot.py").read_text())[1]
+    assert re.findall(r'"(.*?)"', inline) == (SCRIPTS / "requirements.txt").read_text().split()
+
+
+@pytest.mark.parametrize(("language", "program"), [("r", "Rscript"), ("gnuplot", "gnuplot")])
+def test_the_manuals_recipes_run(folder, language, program):
+    if shutil.which(program) is None:
+        pytest.skip(f"{program} is not installed")
+    manual = (SCRIPTS.parent / "docs/analysis.md").read_text(encoding="utf-8")
+    (recipe,) = re.findall(rf"```{language}\n(.*?)```", manual, flags=re.DOTALL)
+    home = folder.parents[1]
+    (home / "recipe").write_text(recipe)
+    subprocess.run([program, "recipe"], cwd=home, capture_output=True, check=True)
+    assert (home / re.search(r'"([\w-]+\.(?:pdf|svg))"', recipe)[1]).stat().st_size > 2000
