@@ -15,6 +15,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from matplotlib.figure import Figure
+
 from plotting import overview, per_case, style
 from plotting.results import Case, Results
 from plotting.tables import InputError

@@ -31,20 +31,28 @@ def read_table(path: Path) -> pd.DataFrame:
         is_wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     encoding = "utf-16" if is_wide else "utf-8-sig"
     line, separator, names = find_header(path, encoding)
-    try:
-        table = pd.read_csv(
+
+    def read(as_text: set[str]) -> pd.DataFrame:
+        return pd.read_csv(
             path,
             sep=separator,
             encoding=encoding,
             encoding_errors="replace",
             skiprows=line,
             names=range(len(names)),
-            dtype={at: "category" for at, name in enumerate(names) if name in TEXTS | COUNTS},
+            dtype={at: str for at, name in enumerate(names) if name in as_text},
             skip_blank_lines=False,
             skipinitialspace=True,
             keep_default_na=False,
             na_values=[""],
+            low_memory=False,
         )
+
+    try:
+        table = read(TEXTS)
+        # Counts that are not all plain digits are judged as they were written.
+        if any(table[at].dtype.kind != "i" for at, name in enumerate(names) if name in COUNTS):
+            table = read(TEXTS | COUNTS)
     except (pd.errors.ParserError, UnicodeError) as error:
         cause = str(error).strip().rpartition("error: ")[2]
         raise InputError(f"{path}: {cause}; correct the row, or delete it") from error
@@ -77,10 +85,10 @@ def find_header(path: Path, encoding: str) -> tuple[int, str, list[str]]:
     raise InputError(f"{path}: no column is named tries; name a CSV that lasvegas wrote")
 
 
-def count(text: str) -> float:
+def count(cell: object) -> float:
     """NaN for what is no number, and for 45.000, whose point could mark thousands."""
     try:
-        return float("nan" if AMBIGUOUS.fullmatch(text) else text)
+        return float("nan" if AMBIGUOUS.fullmatch(str(cell)) else str(cell))
     except ValueError:
         return float("nan")
 
@@ -95,7 +103,8 @@ def checked(path: Path, table: pd.DataFrame) -> pd.DataFrame:
     for name in table.columns:
         is_figure = name.startswith("mean_") or name.endswith("_exact")
         if name in COUNTS:
-            counts = table[name].map(count, na_action="ignore").astype(float)
+            is_plain = table[name].dtype.kind == "i"
+            counts = (table[name] if is_plain else table[name].map(count)).astype(float)
             least = 1 if name == "tries" else 0
             is_count = counts.between(least, 2.0**64) & (counts % 1 == 0)
             refuse(name, ~is_count, f"a whole number from {least} up, in plain digits")
@@ -107,7 +116,7 @@ def checked(path: Path, table: pd.DataFrame) -> pd.DataFrame:
         elif name in ("case", "outcome"):
             refuse(name, table[name].isna(), "it in every row")
             tidy = str.strip if name == "case" else lambda text: text.strip().lower()
-            table[name] = table[name].map(tidy)
+            table[name] = table[name].astype("category").map(tidy)
     if "outcome" in table:
         refuse("outcome", ~table["outcome"].isin(OUTCOMES), "solved, or the name of a limit")
     return table
