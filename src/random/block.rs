@@ -9,7 +9,7 @@ use super::key::{GAMMA, mix};
 use super::{Key, Stream};
 
 /// The tries in a block.
-pub(crate) const BLOCK: usize = 1 << 14;
+pub(crate) const BLOCK: usize = 1 << 16;
 /// The xoshiro256++ streams of a block, whatever the vector width.
 pub(crate) const STREAMS: usize = 8;
 /// The 16-bit words in 64 bits. The least significant comes first.
@@ -20,14 +20,13 @@ pub(crate) const GROUP: usize = STREAMS * QUARTERS;
 /// The values that a word can have.
 const WORD_VALUES: u32 = 1 << 16;
 /// A word takes on one more draw only if it then rejects fewer values than this.
-const REJECTION_LIMIT: u32 = 512;
+const REJECTION_LIMIT: u32 = 384;
 /// More words than any try owns.
 const MAX_WORDS: usize = 256;
 
 /// The consecutive draws that one word serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Share {
-    pub(crate) draws: usize,
     /// The product of their bounds.
     pub(crate) product: u16,
     /// 2¹⁶ mod `product`: how many values are rejected.
@@ -35,18 +34,17 @@ pub(crate) struct Share {
 }
 
 impl Share {
-    const EMPTY: Self = Self {
-        draws: 0,
+    pub(crate) const EMPTY: Self = Self {
         product: 1,
         rejected: 0,
     };
 
     /// This share with one more draw, if that fits.
-    fn and(self, bound: u8) -> Option<Self> {
+    #[inline(always)]
+    pub(crate) fn and(self, bound: u8) -> Option<Self> {
         let product = self.product.checked_mul(bound.into())?;
         let rejected = WORD_VALUES % u32::from(product);
         (rejected < REJECTION_LIMIT).then_some(Self {
-            draws: self.draws + 1,
             product,
             rejected: rejected as u16,
         })
@@ -70,14 +68,12 @@ impl Plan {
     /// The plan for a try that draws below these bounds in turn. The head is the words that serve
     /// the first `head_draws` draws.
     pub(crate) fn new(bounds: impl Iterator<Item = u8>, head_draws: usize) -> Self {
-        let mut shares: Vec<Share> = Vec::new();
-        let mut head = 0;
+        let mut shares = vec![Share::EMPTY];
+        let mut head = 1;
         for (draw, bound) in bounds.enumerate() {
-            match shares
-                .last_mut()
-                .and_then(|last| Some((last.and(bound)?, last)))
-            {
-                Some((longer, last)) => *last = longer,
+            let last = shares.len() - 1;
+            match shares[last].and(bound) {
+                Some(longer) => shares[last] = longer,
                 None => shares.push(Share::EMPTY.and(bound).expect("one draw always fits")),
             }
             if draw < head_draws {
@@ -113,10 +109,10 @@ impl Block {
         Self { key, hash_seed }
     }
 
-    /// The first state of one of the streams.
+    /// The first state of each stream.
     #[inline(always)]
-    pub(crate) fn stream(&self, stream: usize) -> Key {
-        self.key.child(stream as u64)
+    pub(crate) fn streams(&self) -> [Key; STREAMS] {
+        std::array::from_fn(|stream| self.key.child(stream as u64))
     }
 
     /// A try's tail words from `QUARTERS * index` on.
@@ -159,10 +155,10 @@ pub(crate) struct Dealer {
     groups: usize,
     outputs: Vec<[u64; STREAMS]>,
     place: usize,
-    words_used: usize,
-    /// What is left of the current word, and how many draws it still serves.
+    index: usize,
+    /// What is left of the current word, and the product of the bounds drawn from it.
     word: u16,
-    draws_left: usize,
+    drawn: u16,
 }
 
 impl Dealer {
@@ -172,19 +168,15 @@ impl Dealer {
         Self {
             dealing: (trial, 0),
             block,
-            streams: Self::streams(&block),
+            streams: block.streams().map(Stream::new),
             groups: 0,
             outputs: vec![[0; STREAMS]; plan.head],
             place: 0,
-            words_used: 0,
+            index: 0,
             word: 0,
-            draws_left: 0,
+            drawn: 1,
             plan,
         }
-    }
-
-    fn streams(block: &Block) -> [Stream; STREAMS] {
-        std::array::from_fn(|stream| Stream::new(block.stream(stream)))
     }
 
     /// Turns to the first draw of try `number`.
@@ -196,7 +188,7 @@ impl Dealer {
         if dealing != self.dealing || groups < self.groups {
             self.dealing = dealing;
             self.block = Block::new(trial, dealing.1);
-            self.streams = Self::streams(&self.block);
+            self.streams = self.block.streams().map(Stream::new);
             self.groups = 0;
         }
         while self.groups < groups {
@@ -205,21 +197,24 @@ impl Dealer {
             }
             self.groups += 1;
         }
-        (self.words_used, self.draws_left) = (0, 0);
+        self.turn_to(0);
     }
 
     /// The try's next draw. `bound` must be the one that the plan was made with.
     #[inline]
     pub(crate) fn below(&mut self, bound: u8) -> u8 {
-        if self.draws_left == 0 {
-            self.word = self.word(self.words_used);
-            self.draws_left = self.plan.shares[self.words_used].draws;
-            self.words_used += 1;
+        if bound > 1 && self.drawn == self.plan.shares[self.index].product {
+            self.turn_to(self.index + 1);
         }
-        self.draws_left -= 1;
+        self.drawn *= u16::from(bound);
         let draw;
         (draw, self.word) = split(self.word, bound);
         draw
+    }
+
+    #[inline]
+    fn turn_to(&mut self, index: usize) {
+        (self.index, self.word, self.drawn) = (index, self.word(index), 1);
     }
 
     #[inline]

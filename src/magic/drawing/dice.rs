@@ -3,8 +3,8 @@
 use crate::algorithm::Try;
 use crate::random::block::{Dealer, Plan};
 
-/// The largest size that draws from blocks. Up to here a byte tells a magic line from any other.
-pub(super) const MAX_BLOCK_SIZE: usize = 8;
+/// The largest size that draws from blocks. No larger square is within reach of these algorithms.
+pub(super) const MAX_BLOCK_SIZE: usize = 6;
 
 /// The draws that a try makes if it breaks no rule. They do not depend on what is drawn.
 pub(super) trait Schedule {
@@ -19,12 +19,10 @@ pub(super) trait Schedule {
         (0..rows).flat_map(move |row| Self::bounds(n, row))
     }
 
-    /// `None` for a size that does not draw from blocks.
-    fn plan(n: usize) -> Option<Plan> {
-        (n <= MAX_BLOCK_SIZE).then(|| {
-            let bounds = Self::bounds_of_rows(n, n).map(|bound| bound as u8);
-            Plan::new(bounds, Self::bounds_of_rows(n, Self::head_rows(n)).count())
-        })
+    /// The plan for a size that draws from blocks, with this many rows in its head.
+    fn plan(n: usize, head_rows: usize) -> Plan {
+        let bounds = Self::bounds_of_rows(n, n).map(|bound| bound as u8);
+        Plan::new(bounds, Self::bounds_of_rows(n, head_rows).count())
     }
 }
 
@@ -33,7 +31,7 @@ pub(super) struct Dice(Option<Dealer>);
 
 impl Dice {
     pub(super) fn new<S: Schedule>(n: usize) -> Self {
-        Self(S::plan(n).map(Dealer::new))
+        Self((n <= MAX_BLOCK_SIZE).then(|| Dealer::new(S::plan(n, S::head_rows(n)))))
     }
 
     /// Call this before a try's first draw.

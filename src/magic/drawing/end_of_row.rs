@@ -20,7 +20,7 @@ impl Algorithm for EndOfRow {
     type Problem = Magic;
 
     const NAME: &str = "magic-end-of-row";
-    const ABOUT: &str = "Draws each row but for its last cell, which completes the magic sum";
+    const ABOUT: &str = "draws each row; its last cell completes the sum";
     const SIZES: RangeInclusive<usize> = super::SIZES;
     const TAKES_STEPS: bool = false;
 

@@ -3,6 +3,7 @@
 mod dice;
 mod end_of_row;
 mod exact;
+mod fast;
 mod pairs;
 mod pool;
 mod random;
@@ -19,8 +20,8 @@ const SIZES: RangeInclusive<usize> = 1..=2000;
 
 pub(crate) fn entries() -> Vec<Entry> {
     vec![
-        Entry::plain::<random::Random>(),
-        Entry::plain::<end_of_row::EndOfRow>(),
-        Entry::plain::<pairs::Pairs>(),
+        Entry::fast::<random::Random>(),
+        Entry::fast::<end_of_row::EndOfRow>(),
+        Entry::fast::<pairs::Pairs>(),
     ]
 }

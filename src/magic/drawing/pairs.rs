@@ -23,7 +23,7 @@ impl Algorithm for Pairs {
     type Problem = Magic;
 
     const NAME: &str = "magic-pairs";
-    const ABOUT: &str = "Fills each row with random pairs that sum to n^2 + 1; even n only";
+    const ABOUT: &str = "fills each row with complementary pairs; even n only";
     const SIZES: RangeInclusive<usize> = 2..=*super::SIZES.end();
     const TAKES_STEPS: bool = false;
 
@@ -46,10 +46,10 @@ impl Algorithm for Pairs {
             let row = self.square.push_row();
             self.open.refill();
             while self.open.unused() > 0 {
-                // One draw among all the unused numbers: a pair, and which of its two.
-                let draw = self.dice.below(cx, 2 * self.pairs.unused());
-                let lower = self.pairs.take_at(draw / 2);
-                let drawn = [lower, pair_sum - lower][draw % 2];
+                // A random unused number is a random one of a random unused pair.
+                let place = self.dice.below(cx, self.pairs.unused());
+                let lower = self.pairs.take_at(place);
+                let drawn = [lower, pair_sum - lower][self.dice.below(cx, 2)];
                 for number in [drawn, pair_sum - drawn] {
                     let place = self.dice.below(cx, self.open.unused());
                     row[self.open.take_at(place) as usize - 1] = number;
@@ -87,8 +87,10 @@ impl Algorithm for Pairs {
 
 impl Schedule for Pairs {
     fn bounds(n: usize, row: usize) -> impl Iterator<Item = usize> {
-        let filled = (0..n).step_by(2);
-        filled.flat_map(move |filled| [n * (n - row) - filled, n - filled, n - filled - 1])
+        (0..n / 2).flat_map(move |pair| {
+            let open = n - 2 * pair;
+            [n / 2 * (n - row) - pair, 2, open, open - 1]
+        })
     }
 
     /// Every row is magic, so no rule can break before the last row but one.

@@ -20,7 +20,7 @@ impl Algorithm for Random {
     type Problem = Magic;
 
     const NAME: &str = "magic-random";
-    const ABOUT: &str = "Fills the square with random unused numbers, then checks it";
+    const ABOUT: &str = "fills the square with random unused numbers";
     const SIZES: RangeInclusive<usize> = super::SIZES;
     const TAKES_STEPS: bool = false;
 

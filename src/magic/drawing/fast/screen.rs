@@ -1,0 +1,56 @@
+//! The first rows of a batch of tries, as straight-line code for one size.
+
+use std::marker::PhantomData;
+
+use super::batch::{Batch, Source};
+use super::rows::{Rows, unroll};
+use crate::simd::bytes::{Bytes, Lanes};
+use crate::simd::{Isa, Job};
+
+/// Makes the first `ROWS` rows at the larger size `N`, and returns a bit for each try that may yet
+/// succeed.
+#[inline(always)]
+pub(super) fn screen<A: Rows, L: Lanes, const N: usize, const ROWS: usize>(
+    simd: L,
+    source: Source<'_>,
+) -> u128 {
+    let zero = Bytes::splat(simd, 0);
+    let (mut cells, mut holes) = ([[zero; N]; ROWS], [[zero; N]; ROWS]);
+    let mut batch = Batch::new(simd, N, cells.as_flattened_mut(), holes.as_flattened_mut());
+    let mut fault = zero;
+    unroll!(row in [0, 1, 2, 3, 4] if < ROWS, {
+        fault = fault | A::fill_row(&mut batch, source, row);
+    });
+    // So few tries get past the corners that the rules of the rows are not worth computing.
+    if ROWS == N - 1 {
+        fault = batch.corner_fault();
+    }
+    fault.zeros()
+}
+
+/// Tells quickly of most batches of survivors that they hold no solution.
+#[derive(Clone, Copy)]
+pub(super) struct SecondScreen {
+    pub(super) rows: usize,
+    pub(super) passes_any: fn(Isa, Source<'_>) -> bool,
+}
+
+impl SecondScreen {
+    pub(super) fn of<A: Rows, const N: usize, const ROWS: usize>() -> Self {
+        Self {
+            rows: ROWS,
+            passes_any: |isa, source| isa.run(PassesAny::<A, N, ROWS>(source, PhantomData)),
+        }
+    }
+}
+
+struct PassesAny<'a, A, const N: usize, const ROWS: usize>(Source<'a>, PhantomData<A>);
+
+impl<A: Rows, L: Lanes, const N: usize, const ROWS: usize> Job<L, bool>
+    for PassesAny<'_, A, N, ROWS>
+{
+    #[inline(always)]
+    fn run(self, simd: L) -> bool {
+        screen::<A, L, N, ROWS>(simd, self.0) != 0
+    }
+}

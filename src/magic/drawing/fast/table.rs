@@ -1,0 +1,92 @@
+//! The words of many tries: a row for each word of the plan, a column for each try.
+
+use crate::random::block::{Block, Plan, QUARTERS, Share, quarter};
+use crate::simd::bytes::{Lanes, MAX_BATCH, Words, batch_size};
+
+/// The first stage pauses at this many survivors. With the few still on their way, they nearly fill
+/// whole batches.
+pub(super) const ENOUGH: usize = 4 * MAX_BATCH - 32;
+/// Room for those, for two more batches in which every try survives, and for leftovers.
+pub(super) const COLUMNS: usize = 6 * MAX_BATCH + 32;
+
+#[derive(Clone)]
+#[repr(align(64))]
+pub(super) struct WordRow(pub(super) [u16; COLUMNS]);
+
+impl WordRow {
+    pub(super) const EMPTY: Self = Self([0; COLUMNS]);
+
+    /// Replaces the rejected words of the batch at column `first`, in the row of word `index`.
+    #[inline(always)]
+    pub(super) fn mend<L: Lanes>(
+        &mut self,
+        simd: L,
+        first: usize,
+        block: &Block,
+        index: usize,
+        share: Share,
+        place_of: impl Fn(usize) -> u16,
+    ) {
+        let words = Words::load(simd, &self.0[first..]);
+        for lane in set_bits(words.multiply_low(share.product).below(share.rejected)) {
+            self.0[first + lane] = block.replacement(place_of(lane), index, share);
+        }
+    }
+}
+
+/// The tries that outlived the first stage, packed in rising order. Columns past `count` hold
+/// leftovers, whose results mean nothing.
+pub(super) struct Survivors {
+    pub(super) count: usize,
+    pub(super) places: Box<WordRow>,
+    pub(super) rows: Vec<WordRow>,
+}
+
+impl Survivors {
+    pub(super) fn new(plan: &Plan) -> Self {
+        let tail = plan.shares.len() - plan.head;
+        Self {
+            count: 0,
+            places: Box::new(WordRow::EMPTY),
+            rows: vec![WordRow::EMPTY; plan.head + tail.next_multiple_of(QUARTERS)],
+        }
+    }
+
+    /// Makes tail word `index` for the batch at column `first`. Call it for each in turn.
+    #[inline(always)]
+    pub(super) fn deal<L: Lanes>(
+        &mut self,
+        simd: L,
+        plan: &Plan,
+        block: &Block,
+        first: usize,
+        index: usize,
+    ) {
+        assert!(first <= COLUMNS - MAX_BATCH);
+        let (tail, places) = (index - plan.head, &self.places.0[first..]);
+        if tail.is_multiple_of(QUARTERS) {
+            let rows: &mut [_; QUARTERS] = self.rows[index..]
+                .first_chunk_mut()
+                .expect("rows come in fours");
+            for lane in 0..batch_size::<L>() {
+                let bits = block.tail(places[lane], tail / QUARTERS);
+                for (at, row) in rows.iter_mut().enumerate() {
+                    row.0[first + lane] = quarter(bits, at);
+                }
+            }
+        }
+        self.rows[index].mend(simd, first, block, index, plan.shares[index], |lane| {
+            places[lane]
+        });
+    }
+}
+
+/// The positions of the set bits, in rising order.
+#[inline(always)]
+pub(super) fn set_bits(mut mask: u128) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(bit)
+    })
+}

@@ -1,0 +1,157 @@
+//! Byte lanes on AVX-512.
+
+use std::arch::x86_64::*;
+
+use super::Lanes;
+use crate::simd::Avx512;
+
+impl Lanes for Avx512 {
+    const LANES: usize = 64;
+    type Bytes = __m512i;
+    type Words = [__m512i; 2];
+    type Longs = __m512i;
+
+    #[inline(always)]
+    fn splat(self, byte: u8) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_set1_epi8(byte as i8) }
+    }
+
+    #[inline(always)]
+    fn add(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_add_epi8(a, b) }
+    }
+
+    #[inline(always)]
+    fn sub(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_sub_epi8(a, b) }
+    }
+
+    #[inline(always)]
+    fn saturating_sub(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_subs_epu8(a, b) }
+    }
+
+    #[inline(always)]
+    fn or(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_or_si512(a, b) }
+    }
+
+    #[inline(always)]
+    fn min(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_min_epu8(a, b) }
+    }
+
+    #[inline(always)]
+    fn if_equal(self, a: __m512i, b: __m512i, then: __m512i, otherwise: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_mask_blend_epi8(_mm512_cmpeq_epi8_mask(a, b), otherwise, then) }
+    }
+
+    #[inline(always)]
+    fn lane(self, bytes: __m512i, lane: usize) -> u8 {
+        // SAFETY: both types are 64 bytes, and any bits make a byte.
+        unsafe { std::mem::transmute::<__m512i, [u8; 64]>(in_order(self, bytes))[lane] }
+    }
+
+    #[inline(always)]
+    fn zeros(self, bytes: __m512i) -> u64 {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_cmpeq_epi8_mask(in_order(self, bytes), self.splat(0)) }
+    }
+
+    #[inline(always)]
+    fn load_words(self, from: &[u16]) -> [__m512i; 2] {
+        // SAFETY: the slice has 64 words, and any bits make a vector.
+        unsafe { from[..64].as_ptr().cast::<[__m512i; 2]>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    fn multiply_high(self, [a, b]: [__m512i; 2], factor: u8) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let factor = _mm512_set1_epi16(factor.into());
+            _mm512_packus_epi16(_mm512_mulhi_epu16(a, factor), _mm512_mulhi_epu16(b, factor))
+        }
+    }
+
+    #[inline(always)]
+    fn multiply_low(self, [a, b]: [__m512i; 2], factor: u16) -> [__m512i; 2] {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let factor = _mm512_set1_epi16(factor as i16);
+            [_mm512_mullo_epi16(a, factor), _mm512_mullo_epi16(b, factor)]
+        }
+    }
+
+    #[inline(always)]
+    fn below(self, [a, b]: [__m512i; 2], limit: u16) -> u64 {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let limit = _mm512_set1_epi16(limit as i16);
+            let low = _mm512_cmplt_epu16_mask(a, limit);
+            let high = _mm512_cmplt_epu16_mask(b, limit);
+            _mm512_kunpackd(high.into(), low.into())
+        }
+    }
+
+    #[inline(always)]
+    fn load_longs(self, from: &[u64; 8]) -> __m512i {
+        // SAFETY: both types are 64 bytes, and any bits make a vector.
+        unsafe { from.as_ptr().cast::<__m512i>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    fn store_longs(self, longs: __m512i) -> [u64; 8] {
+        // SAFETY: both types are 64 bytes, and any bits make an integer.
+        unsafe { std::mem::transmute(longs) }
+    }
+
+    #[inline(always)]
+    fn store_quarters(self, longs: __m512i, to: &mut [u16; 32]) {
+        // SAFETY: both types are 64 bytes, and any bits make a word.
+        unsafe { to.as_mut_ptr().cast::<__m512i>().write_unaligned(longs) }
+    }
+
+    #[inline(always)]
+    fn add_longs(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_add_epi64(a, b) }
+    }
+
+    #[inline(always)]
+    fn xor_longs(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_xor_si512(a, b) }
+    }
+
+    #[inline(always)]
+    fn xor3_longs(self, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_ternarylogic_epi64::<0x96>(a, b, c) }
+    }
+
+    #[inline(always)]
+    fn shift_left(self, longs: __m512i, bits: u32) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_sllv_epi64(longs, _mm512_set1_epi64(bits.into())) }
+    }
+
+    #[inline(always)]
+    fn rotate_left(self, longs: __m512i, bits: u32) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_rolv_epi64(longs, _mm512_set1_epi64(bits.into())) }
+    }
+}
+
+/// Undoes the shuffle of a pack, which works within each 128 bits.
+#[inline(always)]
+fn in_order(_: Avx512, bytes: __m512i) -> __m512i {
+    // SAFETY: the first argument proves the features.
+    unsafe { _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), bytes) }
+}

@@ -1,0 +1,61 @@
+//! Eight xoshiro256++ generators side by side.
+
+use std::array::from_fn;
+
+use super::Lanes;
+
+/// The generators at rest, word by word.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct XoshiroState([[u64; 8]; 4]);
+
+impl XoshiroState {
+    #[inline]
+    pub(crate) fn new(states: [[u64; 4]; 8]) -> Self {
+        Self(from_fn(|word| from_fn(|lane| states[lane][word])))
+    }
+}
+
+/// The generators in registers.
+pub(crate) struct Xoshiro<L: Lanes> {
+    simd: L,
+    state: [L::Longs; 4],
+}
+
+impl<L: Lanes> Xoshiro<L> {
+    #[inline(always)]
+    pub(crate) fn new(simd: L, XoshiroState([a, b, c, d]): &XoshiroState) -> Self {
+        let state = [
+            simd.load_longs(a),
+            simd.load_longs(b),
+            simd.load_longs(c),
+            simd.load_longs(d),
+        ];
+        Self { simd, state }
+    }
+
+    #[inline(always)]
+    pub(crate) fn state(&self) -> XoshiroState {
+        let (simd, [a, b, c, d]) = (self.simd, self.state);
+        XoshiroState([
+            simd.store_longs(a),
+            simd.store_longs(b),
+            simd.store_longs(c),
+            simd.store_longs(d),
+        ])
+    }
+
+    /// One output of each generator in turn, as four words each, the least significant first.
+    #[inline(always)]
+    pub(crate) fn step(&mut self, words: &mut [u16; 32]) {
+        let (simd, [a, b, c, d]) = (self.simd, self.state);
+        let output = simd.add_longs(simd.rotate_left(simd.add_longs(a, d), 23), a);
+        simd.store_quarters(output, words);
+        let bd = simd.xor_longs(b, d);
+        self.state = [
+            simd.xor_longs(a, bd),
+            simd.xor3_longs(a, c, b),
+            simd.xor3_longs(a, c, simd.shift_left(b, 17)),
+            simd.rotate_left(bd, 45),
+        ];
+    }
+}
