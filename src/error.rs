@@ -21,9 +21,9 @@ pub(crate) enum Error {
     },
     #[error("cannot write the output: {0}")]
     Output(io::Error),
-    /// Slurm refused a job, or a job failed.
+    /// Any other failure outside the program, such as a job that Slurm refused.
     #[error("{0}")]
-    Cluster(String),
+    Failure(String),
     /// A signal stopped the work.
     #[error("{advice}")]
     Interrupted { signal: u8, advice: String },
@@ -34,7 +34,7 @@ impl Error {
         match self {
             Self::Fault(_) => 1,
             Self::Input(_) => 2,
-            Self::File { .. } | Self::Output(_) | Self::Cluster(_) => 3,
+            Self::File { .. } | Self::Output(_) | Self::Failure(_) => 3,
             Self::Interrupted { signal, .. } => 128 + signal,
         }
     }

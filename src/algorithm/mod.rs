@@ -2,6 +2,7 @@
 //! policies and the record of a trial. Nothing here knows a file, a thread or a terminal.
 
 mod attempt;
+mod cancel;
 mod entry;
 pub(crate) mod enumeration;
 mod params;
@@ -16,6 +17,7 @@ use std::ops::RangeInclusive;
 
 pub(crate) use attempt::{Event, Neighbours};
 pub use attempt::{State, Stop, Try};
+pub(crate) use cancel::Cancel;
 pub(crate) use entry::{Entry, Fast, Kernel};
 pub(crate) use params::{Kind, Value};
 pub use params::{Param, Params};
@@ -181,7 +183,7 @@ impl Refusal {
 }
 
 /// The true behaviour of one try, under the algorithm's own restart rule.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Exact {
     /// The probability that a try succeeds.
@@ -194,7 +196,14 @@ pub struct Exact {
 
 impl Exact {
     /// A try that succeeds with this probability.
+    ///
+    /// # Panics
+    /// If it is not between 0 and 1.
     pub fn new(try_success_rate: f64) -> Self {
+        assert!(
+            (0.0..=1.0).contains(&try_success_rate),
+            "{try_success_rate} is no probability"
+        );
         Self {
             try_success_rate,
             steps_when_solved: None,

@@ -8,7 +8,7 @@ use super::output::{print, say};
 use super::run::tables;
 use crate::error::Result;
 use crate::runner::Cancel;
-use crate::store::merge::Shards;
+use crate::store::Shards;
 
 /// Join the folders of all shards into the folder of one unsharded run
 #[derive(Debug, clap::Args)]
@@ -35,7 +35,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     let cancel = Cancel::default();
     catch_signals(&cancel);
-    let results = shards.merge(&args.out, args.force, &|| cancel.check())?;
+    let results = shards.merge(&args.out, args.force, &cancel)?;
     if let Some(contradictions) = contradictions(&results) {
         say(format!("warning: {contradictions}"));
     }

@@ -14,6 +14,7 @@ mod reading;
 mod report;
 mod reproduce;
 mod run;
+mod signals;
 mod slurm;
 mod solve;
 mod table;

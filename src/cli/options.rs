@@ -1,7 +1,6 @@
 //! Flags that several commands share.
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-
+pub(super) use super::signals::catch_signals;
 use crate::algorithm::Kernel;
 use crate::error::{Error, Result};
 use crate::experiment::{Given, Sweep, typed};
@@ -41,7 +40,7 @@ pub(super) struct Machine {
 }
 
 impl Machine {
-    /// A runner that nothing cancels yet: see [`catch_signals`].
+    /// A runner that no signal cancels yet.
     pub(super) fn runner(self) -> Result<Runner> {
         let kernel = match self.kernel {
             KernelName::Auto => Kernel::Fast(Isa::best()),
@@ -63,16 +62,6 @@ impl Machine {
             kernel,
             cancel: Cancel::default(),
         })
-    }
-}
-
-/// From now on Ctrl-C and SIGTERM set `cancel`, in place of killing the process. Call it only once
-/// all the work ahead polls `cancel`.
-pub(super) fn catch_signals(cancel: &Cancel) {
-    for signal in [SIGINT, SIGTERM] {
-        // If this fails, the signal kills the process, and a result folder survives that too.
-        let _ = signal_hook::flag::register_usize(signal, cancel.signal.clone(), signal as usize)
-            .and_then(|_| signal_hook::flag::register(signal, cancel.flag.clone()));
     }
 }
 
@@ -129,9 +118,11 @@ impl Settings {
         ] {
             let Some(limit) = limit else { continue };
             let key = flag[2..].replace('-', "_");
-            if limit.contains(',') && typed::real(limit, 0.0, f64::MAX).is_err() {
+            // `2,500` could be two limits, and `1,050` seconds could have a decimal comma.
+            let is_one = typed::list(limit).is_ok_and(|items| items.len() == 1);
+            if !is_one || key == "max_seconds" && limit.contains(',') {
                 return Err(Error::Input(format!(
-                    "{flag} takes one number, like 1000 or 0.5; to sweep, use --set {key}=A,B"
+                    "{flag} takes one number, like 2500 or 0.5; to sweep, use --set {key}=A,B"
                 )));
             }
             sweep.set(Given::new(key, flag), vec![Given::new(limit, flag)]);

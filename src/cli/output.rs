@@ -7,6 +7,8 @@ use crate::error::{Error, Result};
 
 /// Prints a result, and a newline.
 pub(super) fn print(text: impl Display) -> Result<()> {
+    // The work behind a result is over, and a full pipe could block this for ever.
+    super::signals::release_signals();
     let mut out = io::BufWriter::new(io::stdout().lock());
     writeln!(out, "{text}")
         .and_then(|()| out.flush())

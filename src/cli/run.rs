@@ -160,17 +160,8 @@ pub(super) fn perform(
 
     let started = Instant::now();
     catch_signals(&runner.cancel);
-    let results = sit(&experiment, &plan, &out, &runner, options).map_err(|error| match error {
-        Error::Interrupted { signal, .. } => {
-            let again = if options.force { "again, without --force," } else { "again" };
-            let advice = format!(
-                "interrupted; {} holds the finished trials and a partial summary. Run the same command {again} to go on",
-                out.display()
-            );
-            Error::Interrupted { signal, advice }
-        }
-        error => error,
-    })?;
+    let results = sit(&experiment, &plan, &out, &runner, options)
+        .map_err(|error| with_advice(error, &out, options.force))?;
 
     let printed = print(show(&results));
     options.note(format!(
@@ -184,6 +175,24 @@ pub(super) fn perform(
     }
 }
 
+/// Says how to go on. The same command with `--force` would throw the finished trials away.
+fn with_advice(error: Error, out: &Path, force: bool) -> Error {
+    let without = if force { ", but without --force" } else { "" };
+    match error {
+        Error::Interrupted { signal, .. } => Error::Interrupted {
+            signal,
+            advice: format!(
+                "interrupted; {} holds the finished trials and a partial summary. Run the same command again to go on{without}",
+                out.display()
+            ),
+        },
+        Error::File { .. } if force && out.join("run.json").exists() => {
+            Error::Failure(format!("{error}{without}"))
+        }
+        error => error,
+    }
+}
+
 /// One sitting. However the work ends, the folder is left with a summary of what it holds.
 fn sit(
     experiment: &Experiment,
@@ -193,7 +202,7 @@ fn sit(
     options: &Options,
 ) -> Result<Results> {
     let started = Instant::now();
-    let mut store = Store::open(out, plan, options.force, &|| runner.cancel.check())?;
+    let mut store = Store::open(out, plan, options.force, &runner.cancel)?;
     if !store.is_locked() {
         say(format!(
             "warning: {} cannot be locked; start no other run in it",

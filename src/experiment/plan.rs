@@ -44,6 +44,7 @@ pub(crate) struct CasePlan {
     pub(crate) limits: Limits,
     /// Every parameter of the algorithm; `None` where it has no effect.
     pub(crate) parameters: BTreeMap<String, Option<Setting>>,
+    #[serde(with = "stored_exact")]
     pub(crate) exact: Option<Exact>,
 }
 
@@ -167,5 +168,34 @@ impl fmt::Display for Setting {
             Self::Real(real) => real.fmt(f),
             Self::Choice(word) => word.fmt(f),
         }
+    }
+}
+
+/// Keeps serde and run.json's shape out of the public [`Exact`].
+mod stored_exact {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Exact;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(remote = "Exact")]
+    struct Fields {
+        try_success_rate: f64,
+        steps_when_solved: Option<f64>,
+        steps_when_stuck: Option<f64>,
+    }
+
+    #[derive(Serialize, Deserialize)]
+    struct Stored(#[serde(with = "Fields")] Exact);
+
+    pub(super) fn serialize<S: Serializer>(
+        exact: &Option<Exact>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        exact.map(Stored).serialize(to)
+    }
+
+    pub(super) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Exact>, D::Error> {
+        Ok(Option::<Stored>::deserialize(from)?.map(|stored| stored.0))
     }
 }

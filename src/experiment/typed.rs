@@ -2,12 +2,12 @@
 
 use crate::algorithm::Param;
 
-/// Somebody's text, fit to stand in a message: short, and free of control characters.
+/// Somebody's text, fit to stand in a message: short, and with nothing invisible.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 120;
     let mut shown = String::from("`");
     for character in text.chars().take(LONGEST) {
-        if character.is_control() {
+        if character.is_control() || character.is_whitespace() && character != ' ' {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

@@ -1,7 +1,6 @@
 //! Spreads trials and enumerations over threads, through one queue of numbered units of work.
 //! It knows no puzzle, and nothing that it decides can change a result.
 
-mod cancel;
 pub(crate) mod listing;
 mod long_trial;
 mod pace;
@@ -15,7 +14,7 @@ mod worker;
 
 use std::sync::Mutex;
 
-pub(crate) use cancel::Cancel;
+pub(crate) use crate::algorithm::Cancel;
 pub(crate) use pace::Progress;
 pub(crate) use trial::{observed, rate};
 pub(crate) use work::{Done, Job, Sink, Task, Work};

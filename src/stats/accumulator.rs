@@ -57,6 +57,17 @@ impl Accumulator {
         Ok(summaries(&[(self, *basis)], &mut pass)?.remove(0))
     }
 
+    /// The summary without a further pass: a percentile that needs one is left out.
+    pub(crate) fn summary_so_far(&self, basis: &Basis) -> Summary {
+        let mut draft = [self.draft(basis)];
+        // What is known at once has been filled in by the time a pass is asked for.
+        let _ = super::percentile::find(&mut draft, &mut |_| {
+            Err(crate::error::Error::Input(String::new()))
+        });
+        let [Draft { summary, .. }] = draft;
+        summary
+    }
+
     /// The summary but for its percentiles, and the searches that will find them.
     fn draft(&self, basis: &Basis) -> Draft {
         let mut searches = Vec::new();

@@ -8,14 +8,17 @@ use super::files::{self, Appender, JOURNAL};
 use super::journal::Journal;
 use super::row::Row;
 use super::trial_file::Position;
-use super::{Poll, TrialFile, gaps};
-use crate::algorithm::Trial;
-use crate::error::Result;
+use super::{TrialFile, gaps};
+use crate::algorithm::{Cancel, Trial};
+use crate::error::{Error, Result};
 use crate::experiment::{CasePlan, Plan};
-use crate::stats::{Accumulator, Basis, Summary};
+use crate::stats::{Accumulator, Basis, Source, Summary};
 
 /// Early rows wait in memory until a checkpoint, or until they take this many bytes.
 const MOST_WAITING: usize = 8 << 20;
+
+/// This many rows are read in about a tenth of a second.
+const QUICK_TO_READ: u64 = 1_000_000;
 
 /// Consecutive rows, ready to be written.
 #[derive(Debug)]
@@ -47,20 +50,22 @@ pub(super) struct CaseWriter {
     waiting: BTreeMap<u64, Batch>,
     waiting_bytes: usize,
     journal: Journal,
+    cancel: Cancel,
 }
 
 impl CaseWriter {
     /// Reads and checks what earlier runs left. It writes nothing.
-    pub(super) fn open(dir: &Path, plan: &Plan, case: &CasePlan, poll: Poll<'_>) -> Result<Self> {
+    pub(super) fn open(dir: &Path, plan: &Plan, case: &CasePlan, cancel: &Cancel) -> Result<Self> {
         let reader = TrialFile::new(dir, plan, case);
         let mut accumulator = Accumulator::default();
-        let is_stopped = |_| poll().is_err();
+        let is_stopped = |_| cancel.is_set();
         let end = reader.read(Position::default(), is_stopped, |row| {
             accumulator.push(&row.trial)
         })?;
-        poll()?;
+        cancel.check()?;
         let journal = files::csv(dir, JOURNAL, &case.label);
-        Ok(Self {
+        let mut writer = Self {
+            cancel: cancel.clone(),
             basis: case.basis(),
             csv: Appender::new(reader.path.clone(), end.offset),
             written: end.rows,
@@ -71,7 +76,11 @@ impl CaseWriter {
             waiting_bytes: 0,
             journal: Journal::open(journal, &reader.layout, end.rows)?,
             reader,
-        })
+        };
+        if writer.journal.held().all(|rows| rows.start != end.rows) {
+            writer.settle()?;
+        }
+        Ok(writer)
     }
 
     /// Cuts off a torn line, writes a missing header, and takes in the journal's next rows.
@@ -83,7 +92,7 @@ impl CaseWriter {
         };
         self.csv.append(header.as_bytes())?;
         self.catch_up()?;
-        self.csv.close();
+        self.csv.close()?;
         self.journal.tidy()
     }
 
@@ -122,10 +131,17 @@ impl CaseWriter {
                 .for_each(|trial| self.accumulator.push(trial));
             self.written += batch.trials.len() as u64;
         }
-        // A sweep of many cases must not keep a file open, or a histogram, for each.
-        if self.is_complete() && self.summary.is_none() {
-            self.csv.close();
+        // A sweep of many cases must not keep a file open for each.
+        if self.is_complete() {
+            self.csv.close()?;
             self.journal.tidy()?;
+        }
+        self.settle()
+    }
+
+    /// Gives a complete case its final summary, in place of the histograms behind it.
+    fn settle(&mut self) -> Result<()> {
+        if self.is_complete() && self.summary.is_none() {
             self.summary = Some(self.summary()?);
             self.accumulator = Accumulator::default();
         }
@@ -142,13 +158,41 @@ impl CaseWriter {
         Ok(())
     }
 
-    /// Of the rows before the first gap.
+    /// Of the rows before the first gap. A signal is never kept waiting for a long file to be read
+    /// again: the percentiles that need that are left for the run that finishes the case.
     pub(super) fn summary(&self) -> Result<Summary> {
-        match &self.summary {
-            Some(summary) => Ok(summary.clone()),
-            None => self
-                .accumulator
-                .summary(&self.basis, &mut self.reader.first(self.written)),
+        if let Some(summary) = &self.summary {
+            return Ok(summary.clone());
+        }
+        let so_far = || Ok(self.accumulator.summary_so_far(&self.basis));
+        if self.written > QUICK_TO_READ && !self.is_complete() {
+            return so_far();
+        }
+        match self.accumulator.summary(&self.basis, &mut Written(self)) {
+            Err(Error::Interrupted { .. }) => so_far(),
+            summary => summary,
+        }
+    }
+}
+
+/// The rows in the CSV, until a signal comes.
+struct Written<'a>(&'a CaseWriter);
+
+impl Source for Written<'_> {
+    fn pass(&mut self, visit: &mut dyn FnMut(&Trial)) -> Result<()> {
+        let CaseWriter {
+            reader,
+            written,
+            cancel,
+            ..
+        } = self.0;
+        let is_stopped = |rows| rows > QUICK_TO_READ && cancel.check().is_err();
+        let enough = |at: Position| at.rows == *written || is_stopped(at.rows);
+        let end = reader.read(Position::default(), enough, |row| visit(&row.trial))?;
+        if end.rows < *written {
+            cancel.check()
+        } else {
+            Ok(())
         }
     }
 }

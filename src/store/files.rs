@@ -20,7 +20,7 @@ pub(super) fn csv(dir: &Path, folder: &str, label: &str) -> PathBuf {
 
 pub(super) fn damaged(path: &Path, line: u64) -> Error {
     Error::Input(format!(
-        "{}:{line}: this line is not as it was written; restore the file, or delete it to have its work done again",
+        "{}:{line}: this line is not as it was written; restore the file, or delete this line and all after it to have that work done again",
         path.display()
     ))
 }
@@ -100,12 +100,17 @@ impl Appender {
         open().at("write", &self.path)
     }
 
-    pub(super) fn close(&mut self) {
-        self.file = None;
+    /// A network file system may find the disk full only now, and then the file comes out short.
+    pub(super) fn close(&mut self) -> Result<()> {
+        let was_open = self.file.take().is_some();
+        if was_open && fs::metadata(&self.path).at("write", &self.path)?.len() < self.length {
+            return Err(io::ErrorKind::StorageFull.into()).at("write", &self.path);
+        }
+        Ok(())
     }
 
     pub(super) fn remove(&mut self) -> Result<()> {
-        self.close();
+        self.file = None;
         self.length = 0;
         remove(&self.path)
     }

@@ -102,7 +102,7 @@ impl Journal {
 
     /// Closes the file, and removes it if all its rows have been taken.
     pub(super) fn tidy(&mut self) -> Result<()> {
-        self.file.close();
+        self.file.close()?;
         if self.runs.is_empty() {
             self.last = None;
             self.file.remove()?;

@@ -12,7 +12,8 @@ use crate::error::{At, Error, Result};
 use crate::experiment::typed::quoted;
 use crate::experiment::{MAX_SEED, MAX_TRIALS, Plan};
 
-/// Raised only together with a migration from every earlier format.
+/// Raised by any new key, which an older version would drop when it rewrote the file, and only
+/// together with a migration from every earlier format.
 const FORMAT: u64 = 1;
 const LARGEST_FILE: u64 = 1 << 29;
 

@@ -10,9 +10,10 @@ pub(crate) mod foreign;
 mod journal;
 mod lock;
 mod manifest;
-pub(crate) mod merge;
+mod merge;
 mod results;
 mod row;
+mod shards;
 #[cfg(test)]
 mod tests;
 mod top_up;
@@ -32,13 +33,12 @@ pub(crate) use lock::Lock;
 pub(crate) use manifest::{Manifest, Sitting};
 pub(crate) use results::{Finding, Results};
 pub(crate) use row::Row;
+pub(crate) use shards::{Shards, ranges};
 pub(crate) use trial_file::TrialFile;
 
+use crate::algorithm::Cancel;
 use crate::error::{Error, Result};
 use crate::experiment::Plan;
-
-/// Lets long work on a folder be stopped, by returning an error.
-pub(crate) type Poll<'a> = &'a dyn Fn() -> Result<()>;
 
 /// A locked result folder. Cases and enumerations are known by their place in the plan asked for.
 pub(crate) struct Store {
@@ -57,7 +57,7 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Store {
     /// Opens a folder to run `plan` in: new, to resume or to top up. With `force`, what earlier
     /// runs wrote there goes first. A refused folder is left as it was.
-    pub(crate) fn open(dir: &Path, plan: &Plan, force: bool, poll: Poll<'_>) -> Result<Self> {
+    pub(crate) fn open(dir: &Path, plan: &Plan, force: bool, cancel: &Cancel) -> Result<Self> {
         admit(dir, plan, force)?;
         let lock = Lock::take(dir)?;
         // Another run may have changed the folder just before the lock was taken.
@@ -72,7 +72,7 @@ impl Store {
         let cases = plan.cases.iter().map(|case| {
             Ok((
                 TrialFile::new(dir, plan, case),
-                Mutex::new(CaseWriter::open(dir, plan, case, poll)?),
+                Mutex::new(CaseWriter::open(dir, plan, case, cancel)?),
             ))
         });
         let enumerations = (plan.enumerations.iter()).map(|enumeration| {
@@ -90,17 +90,16 @@ impl Store {
             lock,
         };
         store.manifest.write(dir)?;
-        store
-            .cases
-            .iter()
-            .try_for_each(|(_, case)| locked(case).mend())?;
+        for (_, case) in store.cases.iter().take_while(|_| !cancel.is_set()) {
+            locked(case).mend()?;
+        }
         store
             .enumerations
             .iter()
             .try_for_each(|e| locked(e).publish())?;
         // After a kill, the summary must not call a case complete that has since been given more to do.
         store.results()?.write(dir)?;
-        Ok(store)
+        cancel.check().map(|()| store)
     }
 
     /// False where the file system cannot keep a second run out.
@@ -206,7 +205,7 @@ pub(crate) fn is_finished(dir: &Path, plan: &Plan) -> Result<bool> {
         return Ok(false);
     };
     Ok(top_up::union(held.plan.clone(), plan) == held.plan
-        && merge::shortfall(dir, plan)?.is_none())
+        && shards::shortfalls(dir, plan)?.is_empty())
 }
 
 /// Removes the files that runs wrote in a folder, and no others.

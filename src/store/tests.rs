@@ -11,7 +11,6 @@ use crate::algorithm::{Outcome, Trial};
 use crate::catalog::Catalog;
 use crate::experiment::{Columns, Experiment, Shard};
 
-const GO_ON: Poll = &|| Ok(());
 const TRIALS: u64 = 40;
 const CSV: &str = "trials/queens-swap+n=4.csv";
 const JOURNAL: &str = "journal/queens-swap+n=4.csv";
@@ -64,7 +63,7 @@ fn add_piece(store: &Store, piece: u64) {
 
 /// Adds what is missing, and returns every CSV.
 fn complete(dir: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
-    let store = Store::open(dir, &plan(), false, GO_ON)?;
+    let store = Store::open(dir, &plan(), false, &Cancel::default())?;
     store
         .missing_trials(0)
         .into_iter()
@@ -90,7 +89,7 @@ fn complete(dir: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
 
 /// As a kill leaves it: rows 0..10 written, two runs in the journal, one piece counted.
 fn killed(dir: &Path) {
-    let store = Store::open(dir, &plan(), false, GO_ON).unwrap();
+    let store = Store::open(dir, &plan(), false, &Cancel::default()).unwrap();
     [0..10, 30..35, 15..20]
         .into_iter()
         .for_each(|range| add(&store, range));
@@ -102,7 +101,7 @@ fn killed(dir: &Path) {
 fn journalled_rows_are_not_run_again_and_not_yet_summarised() {
     let dir = tempdir().unwrap();
     killed(dir.path());
-    let store = Store::open(dir.path(), &plan(), false, GO_ON).unwrap();
+    let store = Store::open(dir.path(), &plan(), false, &Cancel::default()).unwrap();
     assert_eq!(store.missing_trials(0), [10..15, 20..30, 35..40]);
     let results = store.finish().unwrap();
     assert_eq!(
@@ -114,11 +113,13 @@ fn journalled_rows_are_not_run_again_and_not_yet_summarised() {
 #[test]
 fn a_second_run_is_refused_until_the_first_is_gone() {
     let dir = tempdir().unwrap();
-    let first = Store::open(dir.path(), &plan(), false, GO_ON).unwrap();
-    let refusal = Store::open(dir.path(), &plan(), true, GO_ON).err().unwrap();
+    let first = Store::open(dir.path(), &plan(), false, &Cancel::default()).unwrap();
+    let refusal = Store::open(dir.path(), &plan(), true, &Cancel::default())
+        .err()
+        .unwrap();
     assert!(refusal.to_string().contains("another run is using"));
     drop(first);
-    assert!(Store::open(dir.path(), &plan(), false, GO_ON).is_ok());
+    assert!(Store::open(dir.path(), &plan(), false, &Cancel::default()).is_ok());
 }
 
 #[test]
@@ -127,7 +128,7 @@ fn two_revisions_of_an_algorithm_never_mix() {
     killed(dir.path());
     let mut later = plan();
     later.cases[0].revision += 1;
-    let refusal = Store::open(dir.path(), &later, false, GO_ON)
+    let refusal = Store::open(dir.path(), &later, false, &Cancel::default())
         .err()
         .unwrap()
         .to_string();
@@ -135,6 +136,47 @@ fn two_revisions_of_an_algorithm_never_mix() {
         refusal.contains("revision 1 of queens-swap, not 2"),
         "{refusal}"
     );
+}
+
+#[test]
+fn a_label_whose_default_has_changed_is_not_continued() {
+    let dir = tempdir().unwrap();
+    killed(dir.path());
+    let path = dir.path().join("run.json");
+    fs::write(
+        &path,
+        fs::read_to_string(&path)
+            .unwrap()
+            .replace("\"stuck\"", "\"luby\""),
+    )
+    .unwrap();
+    let refusal = complete(dir.path()).unwrap_err().to_string();
+    assert!(
+        refusal.contains("with restart=luby, not stuck"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn a_signal_does_not_wait_for_a_long_file_to_be_read_again() {
+    let (dir, cancel, mut plan) = (tempdir().unwrap(), Cancel::default(), plan());
+    (plan.cases[0].trials, plan.columns) = (1_010_000, Columns::default());
+    let store = Store::open(dir.path(), &plan, false, &cancel).unwrap();
+    let median = |store: &Store| {
+        let at = crate::stats::Summary::columns()
+            .iter()
+            .position(|c| c == "steps_p50");
+        store.finish().unwrap().summaries[0]
+            .cells()
+            .swap_remove(at.unwrap())
+    };
+    cancel.signal.store(2, std::sync::atomic::Ordering::SeqCst);
+    (0..101).for_each(|batch| add(&store, batch * 10_000..(batch + 1) * 10_000));
+    assert_eq!(median(&store), "");
+    drop(store);
+    // Two rows in three are solved, so the median is three quarters of the way up.
+    let store = Store::open(dir.path(), &plan, false, &Cancel::default()).unwrap();
+    assert_eq!(median(&store), (7 * 757_499).to_string());
 }
 
 #[test]
@@ -196,7 +238,7 @@ proptest! {
         events in prop::collection::vec((0..12, any::<Index>()), TRIALS as usize),
     ) {
         let (dir, fresh) = (tempdir().unwrap(), tempdir().unwrap());
-        let mut store = Store::open(dir.path(), &plan(), false, GO_ON).unwrap();
+        let mut store = Store::open(dir.path(), &plan(), false, &Cancel::default()).unwrap();
         for (index, (event, cut)) in order.into_iter().zip(events) {
             add(&store, index..index + 1);
             if event < 6 {
@@ -208,7 +250,7 @@ proptest! {
                 if let Ok(bytes) = fs::read(&path) {
                     fs::write(&path, &bytes[..cut.index(bytes.len() + 1)]).unwrap();
                 }
-                store = Store::open(dir.path(), &plan(), false, GO_ON).unwrap();
+                store = Store::open(dir.path(), &plan(), false, &Cancel::default()).unwrap();
             }
         }
         drop(store);

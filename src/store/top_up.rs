@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::experiment::{Plan, Shard};
+use crate::experiment::{EnumerationPlan, Plan, Shard};
 
 /// Each label, with the name and the revision of the code behind it.
 fn revisions(plan: &Plan) -> impl Iterator<Item = (&str, &str, u32)> {
@@ -46,10 +46,39 @@ pub(super) fn conflict(held: &Plan, asked: &Plan) -> Option<String> {
     let ours: HashMap<&str, u32> = revisions(asked)
         .map(|(_, code, revision)| (code, revision))
         .collect();
-    revisions(held).find_map(|(_, code, theirs)| {
+    let revision = revisions(held).find_map(|(_, code, theirs)| {
         let ours = ours.get(code).filter(|&&ours| ours != theirs)?;
         Some(format!("it has revision {theirs} of {code}, not {ours}"))
-    })
+    });
+    revision.or_else(|| changed_meaning(held, asked))
+}
+
+/// A label leaves out defaults, so it can change its meaning if a revision was not raised.
+fn changed_meaning(held: &Plan, asked: &Plan) -> Option<String> {
+    let ours: HashMap<_, _> = asked.cases.iter().map(|case| (&case.label, case)).collect();
+    for case in &held.cases {
+        for (key, theirs) in &case.parameters {
+            let ours = ours
+                .get(&case.label)
+                .and_then(|ours| ours.parameters.get(key));
+            if let (Some(theirs), Some(Some(ours))) = (theirs, ours)
+                && theirs != ours
+            {
+                return Some(format!(
+                    "it has {} with {key}={theirs}, not {ours}",
+                    case.label
+                ));
+            }
+        }
+    }
+    let is_recut = |theirs: &&EnumerationPlan| {
+        asked
+            .enumerations
+            .iter()
+            .any(|ours| ours.label == theirs.label && ours != *theirs)
+    };
+    let recut = held.enumerations.iter().find(is_recut)?;
+    Some(format!("it has {} cut into other pieces", recut.label))
 }
 
 /// What is asked for comes first, in its own order, so that a topped-up folder equals a fresh one.
@@ -62,11 +91,6 @@ pub(super) fn union(held: Plan, asked: &Plan) -> Plan {
         .extend(revisions(&rest).map(|(label, ..)| label.to_owned()));
     plan.cases.extend(rest.cases);
     plan.enumerations.extend(rest.enumerations);
-    // Flags cannot state claims, so a run with none leaves those of an earlier file alone.
-    plan.claims.extend(if asked.claims.is_empty() {
-        held.claims
-    } else {
-        rest.claims
-    });
+    plan.claims.extend(rest.claims);
     plan
 }

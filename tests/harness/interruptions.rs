@@ -98,17 +98,49 @@ fn an_endless_trial_is_interrupted_and_keeps_others_out_meanwhile() {
     assert_eq!(records(&sandbox.path("out/summary.csv"))[0]["trials"], "0");
 }
 
-#[test]
-fn a_run_survives_running_out_of_space() {
-    let sandbox = Sandbox::new();
-    let limited = format!("ulimit -f 999; exec \"$0\" {RUN} --trials 1e5 --out out");
-    let output = Command::new("sh")
+/// The messages of a command that must fail because no file may pass half a megabyte or so.
+fn out_of_space(sandbox: &Sandbox, line: &str) -> String {
+    let limited = format!("ulimit -f 999; exec \"$0\" {line}");
+    let mut shell = Command::new("sh");
+    let output = shell
         .args(["-c", &limited, PROGRAM])
         .current_dir(sandbox.path(""))
         .output()
         .unwrap();
     assert_eq!(output.status.code(), Some(3));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("free some space"));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn a_run_survives_running_out_of_space() {
+    let sandbox = Sandbox::new();
+    let message = out_of_space(&sandbox, &format!("{RUN} --trials 1e5 --out out --force"));
+    assert!(
+        message.contains("then run the same command again, but without --force"),
+        "{message}"
+    );
     assert!(length(&sandbox) > 0);
     assert_finishes_as_if_undisturbed(&sandbox, 100_000);
+}
+
+#[test]
+fn a_merge_that_runs_out_of_space_leaves_nothing() {
+    let sandbox = Sandbox::new();
+    for shard in [1, 2] {
+        sandbox.ok(&format!(
+            "{RUN} --trials 1e5 --shard {shard}/2 --out {shard}"
+        ));
+    }
+    assert!(out_of_space(&sandbox, "merge 1 2 --out out").contains("free some space"));
+    assert!(!sandbox.path("out").exists());
+}
+
+#[test]
+fn a_signal_ends_a_command_whose_output_is_blocked() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("solve queens-swap -n 1e5 --seed 1");
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut pipe = child.stdout.take().unwrap();
+    std::io::Read::read_exact(&mut pipe, &mut [0]).unwrap();
+    assert_eq!(stop(child, "TERM").0, None);
 }

@@ -32,6 +32,14 @@ fn bad_input_gets_one_message_before_any_work() {
             "--set max_tries=A,B",
         ),
         (
+            "run --algorithm magic-random -n 3 --max-tries 100,200",
+            "takes one number",
+        ),
+        (
+            "run --algorithm magic-random -n 3 --max-seconds 1,050",
+            "takes one number",
+        ),
+        (
             "run --algorithm magic-random -n 3 --trials 0",
             "choose a number from 1",
         ),

@@ -75,6 +75,7 @@ fn bad_shards_are_named_and_nothing_is_merged() {
 #[test]
 fn a_case_given_up_does_not_block_the_merge() {
     let sandbox = shards(2, "--trials 4");
+    sandbox.ok("run --algorithm queens-swap -n 6 --max-steps 2000 --seed 5 --shard 1/2 --out 1");
     tear(&sandbox, &format!("2/{CSV}"));
     for index in [1, 2] {
         sandbox.ok(&format!(
@@ -83,7 +84,7 @@ fn a_case_given_up_does_not_block_the_merge() {
     }
     sandbox.ok("merge 1 2 --out merged");
     assert!(!sandbox.path(&format!("merged/{CSV}")).exists());
-    assert_eq!(records(&sandbox.path("merged/summary.csv")).len(), 13);
+    assert_eq!(records(&sandbox.path("merged/summary.csv")).len(), 12);
 }
 
 #[cfg(unix)]

@@ -46,3 +46,12 @@ fn fewer_trials_and_fewer_cases_delete_nothing() {
     sandbox.assert_same("out", "fresh");
     assert_eq!(records(&sandbox.path("out/summary.csv")).len(), 13);
 }
+
+#[test]
+fn the_claims_are_those_of_the_last_run() {
+    let sandbox = mixed();
+    sandbox.ok("run mixed.toml --trials 2 --out out");
+    sandbox.write("less.toml", MIXED.split("[[claim]]").next().unwrap());
+    sandbox.ok("run less.toml --trials 2 --out out");
+    assert_eq!(records(&sandbox.path("out/claims.csv")).len(), 0);
+}

@@ -56,7 +56,7 @@ slurm --wait >second
 grep -q '^Submitted shards 1 of 3' second || fail "not just shard 1 was submitted: $(cat second)"
 "$lasvegas" run experiment.toml --out whole --quiet >/dev/null
 assert_same "the merged result differs from an unsharded run"
-slurm 2>third
+slurm >/dev/null 2>third
 grep -q 'Nothing to submit' third || fail "a finished experiment was submitted again"
 
 slurm --trials 700 --wait -- --cpus-per-task=2 >/dev/null
@@ -64,7 +64,8 @@ slurm --trials 700 --wait -- --cpus-per-task=2 >/dev/null
 assert_same "the topped-up result differs from an unsharded run"
 grep -q '"threads": 2' "$out/run.json" || fail "the tasks did not use their two CPUs"
 
-slurm --trials 800 -- --partition=nowhere 2>refusal && fail "sbatch's refusal was not reported"
+slurm --force -- --partition=nowhere 2>refusal && fail "sbatch's refusal was not reported"
 grep -qi 'invalid partition' refusal || fail "$(cat refusal)"
+assert_same "--force erased the result although sbatch refused the job"
 [[ -z $(find . -name injected) ]] || fail "a path was run as a command"
 echo "slurm: 1 passed, 0 failed"

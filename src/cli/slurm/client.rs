@@ -30,12 +30,12 @@ fn call(program: &str, arguments: &[impl AsRef<str>], input: &str) -> Result<Str
         child.wait_with_output()
     });
     let output = output.map_err(|error| {
-        Error::Cluster(format!(
+        Error::Failure(format!(
             "cannot run {program}: {error}; run this on a Slurm login node, or see the scripts with --dry-run"
         ))
     })?;
     if !output.status.success() {
-        return Err(Error::Cluster(format!(
+        return Err(Error::Failure(format!(
             "{program} failed; check the cluster, and the arguments after --:\n{}",
             String::from_utf8_lossy(&output.stderr).trim_end()
         )));
@@ -78,11 +78,17 @@ fn cluster_of(jobs: &[Job]) -> Option<String> {
     Some(format!("--clusters={}", jobs.first()?.cluster.as_ref()?))
 }
 
+/// Has Slurm check a submission, without making it.
+pub(super) fn try_out(submission: &Submission) -> Result<()> {
+    let arguments = [&submission.arguments[..], &["--test-only".to_owned()]].concat();
+    call("sbatch", &arguments, &submission.script).map(drop)
+}
+
 pub(super) fn submit(submission: &Submission) -> Result<Job> {
     let answer = call("sbatch", &submission.arguments, &submission.script)?;
     // A site's wrapper may print more before the job.
     answer.lines().last().and_then(Job::parse).ok_or_else(|| {
-        Error::Cluster(format!(
+        Error::Failure(format!(
             "sbatch answered {} in place of a job's number; check the arguments after --",
             quoted(answer.trim())
         ))

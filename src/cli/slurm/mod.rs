@@ -9,12 +9,13 @@ use std::time::Duration;
 use super::options::count;
 use super::output::print;
 use super::run::{Options, name_of, tables};
+use crate::algorithm::Cancel;
 use crate::catalog::Catalog;
 use crate::error::{At, Error, Result};
 use crate::experiment::typed::quoted;
 use crate::experiment::{Experiment, Plan, Shard, read_text};
-use crate::store::merge::ranges;
-use crate::store::{self, Lock, Results};
+
+use crate::store::{self, Lock, Results, Store, ranges};
 use client::Job;
 use script::Scripts;
 
@@ -95,11 +96,12 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
     store::admit(&places.out, &plan, options.force)?;
     if !options.force && store::is_finished(&places.out, &plan)? {
         options.note(format!("Nothing to submit: {} is finished", out.display()));
-        return if args.wait {
-            print(tables(&Results::read(&places.out)?))
-        } else {
-            Ok(())
-        };
+        if options.dry_run {
+            return Ok(());
+        }
+        // The merge may have been killed between its last row and its summary.
+        let results = Store::open(&places.out, &plan, false, &Cancel::default())?.finish()?;
+        return print(tables(&results));
     }
     let unfinished = if options.force {
         (1..=args.shards).collect()
@@ -170,6 +172,7 @@ fn submit(
     }
     // Here and not in the tasks, where a requeue would wipe a shard's work.
     if force {
+        client::try_out(&scripts.arrays(shards)[0])?;
         (1..=places.shards).try_for_each(|index| store::clear(&places.shard(index)))?;
         store::clear(&places.out)?;
     }
@@ -216,7 +219,7 @@ fn wait(places: &Places, plan: &Plan, jobs: &[Job]) -> Result<()> {
         [shard] => format!("shard {shard}"),
         shards => format!("shards {}", ranges(shards)),
     };
-    Err(Error::Cluster(format!(
+    Err(Error::Failure(format!(
         "{what} did not finish; see {}, then run the same command again, without --force",
         places.slurm("logs").display()
     )))

@@ -9,7 +9,7 @@ use super::super::options::KernelName;
 use super::{Options, Places};
 use crate::error::{At, Error, Result};
 use crate::experiment::typed::quoted;
-use crate::store::merge::ranges;
+use crate::store::ranges;
 
 /// The name of the experiment's copy.
 pub(super) const EXPERIMENT: &str = "experiment.toml";

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use crate::algorithm::Watch;
+use super::Watch;
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default)]

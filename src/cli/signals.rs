@@ -1,0 +1,27 @@
+//! What Ctrl-C and SIGTERM do: kill the process, but for the time that work can wind down.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use crate::algorithm::Cancel;
+
+static KILLS: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// From now on a signal sets `cancel`. Call it only once all the work ahead polls that.
+pub(super) fn catch_signals(cancel: &Cancel) {
+    KILLS.store(false, Ordering::SeqCst);
+    for signal in [SIGINT, SIGTERM] {
+        // If this fails, the signal kills the process, and a result folder survives that too.
+        let _ = flag::register_conditional_default(signal, KILLS.clone())
+            .and_then(|_| flag::register_usize(signal, cancel.signal.clone(), signal as usize))
+            .and_then(|_| flag::register(signal, cancel.flag.clone()));
+    }
+}
+
+/// From now on a signal kills the process again.
+pub(super) fn release_signals() {
+    KILLS.store(true, Ordering::SeqCst);
+}
