@@ -171,12 +171,17 @@ fn a_signal_does_not_wait_for_a_long_file_to_be_read_again() {
             .swap_remove(at.unwrap())
     };
     cancel.signal.store(2, std::sync::atomic::Ordering::SeqCst);
-    (0..101).for_each(|batch| add(&store, batch * 10_000..(batch + 1) * 10_000));
+    for first in (0..1_010_000).step_by(10_000) {
+        let solved = (first..first + 10_000).map(|index| row(3 * index + 1));
+        store
+            .add_trials(0, first, &solved.collect::<Vec<_>>())
+            .unwrap();
+    }
     assert_eq!(median(&store), "");
     drop(store);
-    // Two rows in three are solved, so the median is three quarters of the way up.
+
     let store = Store::open(dir.path(), &plan, false, &Cancel::default()).unwrap();
-    assert_eq!(median(&store), (7 * 757_499).to_string());
+    assert_eq!(median(&store), row(3 * 504_999 + 1).trial.steps.to_string());
 }
 
 #[test]
