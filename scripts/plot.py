@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import re
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -71,13 +72,18 @@ def figures(results: Results, kinds: list[str], start_cost: int) -> Iterator[tup
             yield from ((f"{kind}_{name}", figure) for name, figure in drawn)
 
 
+def file_name(stem: str) -> str:
+    """The stem made safe for any system. A checksum keeps apart those that had to change."""
+    safe = re.sub(r"[^A-Za-z0-9+=.-]", "_", stem)[:200]
+    return safe if safe == stem else f"{safe}_{zlib.crc32(ascii(stem).encode()):08x}"
+
+
 def draw(arguments: argparse.Namespace) -> None:
     results = Results(arguments.inputs, lambda label: fnmatchcase(label, arguments.case))
     style.apply()
     written: set[Path] = set()
     for stem, figure in figures(results, arguments.only, arguments.start_cost):
-        name = re.sub(r"[^\w+=.-]", "_", stem)[:200]
-        path = arguments.out / f"{name}.{arguments.format}"
+        path = arguments.out / f"{file_name(stem)}.{arguments.format}"
         if path in written:
             raise InputError(f"two inputs would both make {path}; plot them one at a time")
         arguments.out.mkdir(parents=True, exist_ok=True)

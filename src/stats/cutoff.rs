@@ -1,4 +1,4 @@
-//! The fixed cutoff with the least expected cost (Luby, Sinclair and Zuckerman, 1993).
+//! The fixed cutoff with the least expected cost (Luby, Sinclair and Zuckerman).
 //!
 //! With a cutoff of t steps, a solution costs (start + E min(S, t)) / P(solved within t), where S
 //! is the length of a try that is left alone. A try that got stuck is over, and a failure. One

@@ -9,7 +9,7 @@ use crate::experiment::typed::grouped;
 use crate::stats::{Advice, COPIES, Class, LEAST_SOLVED, Quantity, Statistic, Summary};
 
 /// The length of a histogram's longest bar.
-const BAR: f64 = 40.0;
+const BAR: f64 = 32.0;
 
 pub(super) fn write(
     sections: &[Section],

@@ -99,10 +99,6 @@ impl Layout {
         {
             return Ok(bare);
         }
-        let named = match Self::with_column(text, wanted)? {
-            None => Self::with_column(text, &|key| !key.is_empty())?,
-            named => named,
-        };
         // Words at the foot of a list of numbers are no header.
         let numbers = |line: &String| split(line, separator_of(line)).iter().all(|c| is_number(c));
         let is_above_rows = |layout: &Self| {
@@ -111,7 +107,12 @@ impl Layout {
                 .iter()
                 .any(|line| !line.trim().is_empty() && numbers(line))
         };
-        Ok(named.filter(is_above_rows).unwrap_or(bare))
+        for wanted in [wanted, &|key| !key.is_empty()] {
+            if let Some(layout) = Self::with_column(text, wanted)?.filter(is_above_rows) {
+                return Ok(layout);
+            }
+        }
+        Ok(bare)
     }
 
     fn new(lines: &[String], header: Option<usize>, separator: u8) -> Self {

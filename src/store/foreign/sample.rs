@@ -143,9 +143,7 @@ pub(crate) fn read_samples(
         groups[place].unsolved += u64::from(outcomes.read(&table)? != Outcome::Solved);
     }
     if groups.is_empty() {
-        return Err(table
-            .place
-            .error("it has no rows of numbers; give one row a trial"));
+        return Err(table.no_rows());
     }
     for group in groups
         .iter()

@@ -14,7 +14,15 @@ use crate::error::{Error, Result};
 
 /// A row that starts with one of these words sums up the others.
 const TOTALS: [&str; 9] = [
-    "total", "totals", "subtotal", "grand", "sum", "average", "avg", "mean", "median",
+    "total",
+    "totals",
+    "subtotal",
+    "grand total",
+    "sum",
+    "average",
+    "avg",
+    "mean",
+    "median",
 ];
 
 pub(super) struct Table<'a> {
@@ -157,14 +165,17 @@ impl<'a> Table<'a> {
         {
             return false;
         }
-        let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || *byte == b'-';
-        let word = first.split(|byte| !is_letter(byte)).next().unwrap_or(first);
+        let starts_with = |word: &&str| {
+            first
+                .split_at_checked(word.len())
+                .is_some_and(|(start, rest)| {
+                    start.eq_ignore_ascii_case(word.as_bytes())
+                        && rest.first().is_none_or(|next| b" :=".contains(next))
+                })
+        };
         let kind = if first.starts_with(b"# ") {
             "is a comment, and was skipped"
-        } else if TOTALS
-            .iter()
-            .any(|total| word.eq_ignore_ascii_case(total.as_bytes()))
-        {
+        } else if TOTALS.iter().any(starts_with) {
             "sums up other rows, and was skipped"
         } else {
             return first.first().is_some_and(u8::is_ascii_alphabetic)
@@ -233,6 +244,13 @@ impl<'a> Table<'a> {
 
     pub(super) fn line(&self) -> u64 {
         self.line
+    }
+
+    pub(super) fn no_rows(&self) -> Error {
+        self.place.error(format_args!(
+            "it has no rows ({}); give one number a line, or a table with a row for each trial",
+            self.listed_names()
+        ))
     }
 
     /// An error in this row, or before the first row in the header.

@@ -121,9 +121,7 @@ pub(crate) fn read_trials(
         rows += 1;
     }
     if rows == 0 {
-        return Err(table
-            .place
-            .error("it has no rows of numbers; give one row a trial"));
+        return Err(table.no_rows());
     }
     Ok(())
 }

@@ -185,6 +185,18 @@ fn a_group_of_one_row_may_be_a_slip() {
 }
 
 #[test]
+fn words_below_a_list_are_no_header_and_a_name_is_no_total() {
+    assert_eq!(
+        tries("Lab 3\n5080320\n45360\nTotal tries: 5125680\n").0,
+        Ok(BOTH.to_vec())
+    );
+    assert_eq!(
+        tries("who,tries\nSumi,5080320\nGrand,45360\n"),
+        (Ok(BOTH.to_vec()), vec![])
+    );
+}
+
+#[test]
 fn lines_are_counted_across_buffers() {
     let text = format!("tries\r\n{}x\r\n", "12345\r\n".repeat(100_000));
     assert!(tries(text).0.unwrap_err().starts_with("f:100002: "));
