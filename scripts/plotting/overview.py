@@ -67,7 +67,7 @@ def finish(figure: Figure, rows: pd.DataFrame, x_label: str, start_cost: int) ->
     (panel,) = figure.axes
     steps = f"steps per solution (a start counts as {start_cost:,})"
     panel.set(xlabel=x_label, ylabel=steps if rows["has_steps"].any() else "tries per solution")
-    panel.set_xscale("log" if rows["x"].max() >= 20 * rows["x"].min() else "linear")
+    panel.set_xscale("log" if rows["x"].max() >= 10 * rows["x"].min() else "linear")
     panel.set_yscale("log" if rows["cost"].max() >= 5 * rows["cost"].min() else "linear")
     style.plain_ticks(panel.xaxis, whole=True)
     style.plain_ticks(panel.yaxis)

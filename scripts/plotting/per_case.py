@@ -50,7 +50,8 @@ def run_lengths(case: Case) -> Figure | None:
                 steps = "steps-post" if most < POINTS else "default"
                 panel.plot(x, y, "--", drawstyle=steps, color=style.EXACT, lw=1, label="exact")
         head.set(ylabel="share of trials solved", ylim=(0, 1.02))
-        tail.set(ylabel="share of trials not solved", ylim=(0.5 / len(values), 1.3), yscale="log")
+        floor = min(max(1 - solved[-1], 1 / len(values)) / 2, 0.09)
+        tail.set(ylabel="share of trials not solved", yscale="log", ylim=(floor, 1.3))
         for panel in (head, tail):
             panel.set(xlabel=name, xscale="log" if most > 10 * least else "linear")
             style.plain_ticks(panel.xaxis, whole=True)
