@@ -19,6 +19,11 @@ algorithm = "magic-random"
 n = 3
 
 [[case]]
+algorithm = "magic-pairs"
+n = 4
+trials = 50
+
+[[case]]
 algorithm = "queens-hill-climb"
 n = [6, 8]
 

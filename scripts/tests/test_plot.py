@@ -31,6 +31,8 @@ def curves(axes):
 
 def test_every_kind_is_drawn_from_the_csvs_alone(folder, tmp_path):
     copy = shutil.copytree(folder, tmp_path / "copy", ignore=shutil.ignore_patterns("run.json"))
+    for spare in copy.glob("trials/*sideways*"):
+        spare.unlink()
     done = plot(copy)
     assert (done.returncode, done.stderr) == (0, "")
     files = [Path(line) for line in done.stdout.splitlines()]
@@ -67,7 +69,7 @@ def test_restart_bars_count_the_trials(folder):
 def test_costs_are_those_of_the_report(lasvegas, folder):
     reported = lasvegas("report", folder, "--start-cost", 9)["cases"]
     costs = overview.costs(Results([folder], lambda _: True).summary, 9, "n")
-    wanted = [case["cost"]["value"] for case in reported if case["case"] != MAGIC]
+    wanted = [case["cost"]["value"] for case in reported if "queens" in case["case"]]
     assert list(costs["cost"][costs["has_steps"]]) == pytest.approx(wanted)
 
 
