@@ -51,7 +51,7 @@ def run_lengths(case: Case) -> Figure | None:
                 panel.plot(x, y, "--", drawstyle=steps, color=style.EXACT, lw=1, label="exact")
         head.set(ylabel="share of trials solved", ylim=(0, 1.02))
         floor = min(max(1 - solved[-1], 1 / len(values)) / 2, 0.09)
-        tail.set(ylabel="share of trials not solved", yscale="log", ylim=(floor, 1.3))
+        tail.set(ylabel="share of trials not solved", ylim=(floor, 1.3), yscale="log")
         for panel in (head, tail):
             panel.set(xlabel=name, xscale="log" if most > 10 * least else "linear")
             style.plain_ticks(panel.xaxis, whole=True)
