@@ -19,7 +19,8 @@ pub(crate) const GROUP: usize = STREAMS * QUARTERS;
 
 /// The values that a word can have.
 const WORD_VALUES: u32 = 1 << 16;
-/// A word takes on one more draw only if it then rejects fewer values than this.
+/// A word takes on one more draw only if it then rejects fewer values than this. Near here, the
+/// replacements cost as much as another word would.
 const REJECTION_LIMIT: u32 = 384;
 /// More words than any try owns.
 const MAX_WORDS: usize = 256;
@@ -237,3 +238,6 @@ impl Dealer {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

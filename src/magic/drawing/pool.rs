@@ -62,8 +62,8 @@ impl Pool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::algorithm::testing::seeded;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     #[test]
     fn a_number_is_taken_once_and_only_if_in_range() {
@@ -74,11 +74,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(0),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(seeded(256))]
 
         #[test]
         fn a_refilled_pool_is_as_new(numbers in prop::collection::vec(1..=12_i64, 0..30)) {

@@ -17,37 +17,37 @@ impl Lanes for Portable {
     type Words = Words;
     type Longs = Longs;
 
-    #[inline(always)]
+    #[inline]
     fn splat(self, byte: u8) -> Bytes {
         [byte; LANES]
     }
 
-    #[inline(always)]
+    #[inline]
     fn add(self, a: Bytes, b: Bytes) -> Bytes {
         from_fn(|lane| a[lane].wrapping_add(b[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn sub(self, a: Bytes, b: Bytes) -> Bytes {
         from_fn(|lane| a[lane].wrapping_sub(b[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn saturating_sub(self, a: Bytes, b: Bytes) -> Bytes {
         from_fn(|lane| a[lane].saturating_sub(b[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn or(self, a: Bytes, b: Bytes) -> Bytes {
         from_fn(|lane| a[lane] | b[lane])
     }
 
-    #[inline(always)]
+    #[inline]
     fn min(self, a: Bytes, b: Bytes) -> Bytes {
         from_fn(|lane| a[lane].min(b[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn if_equal(self, a: Bytes, b: Bytes, then: Bytes, otherwise: Bytes) -> Bytes {
         from_fn(|lane| {
             let equal = u8::from(a[lane] == b[lane]).wrapping_neg();
@@ -55,76 +55,76 @@ impl Lanes for Portable {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn lane(self, bytes: Bytes, lane: usize) -> u8 {
         bytes[lane]
     }
 
-    #[inline(always)]
+    #[inline]
     fn zeros(self, bytes: Bytes) -> u64 {
         mask(from_fn(|lane| u8::from(bytes[lane] == 0)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn load_words(self, from: &[u16]) -> Words {
         *from.first_chunk().expect("a word for each lane")
     }
 
-    #[inline(always)]
+    #[inline]
     fn multiply_high(self, words: Words, factor: u8) -> Bytes {
         from_fn(|lane| ((u32::from(words[lane]) * u32::from(factor)) >> 16) as u8)
     }
 
-    #[inline(always)]
+    #[inline]
     fn multiply_low(self, words: Words, factor: u16) -> Words {
         from_fn(|lane| words[lane].wrapping_mul(factor))
     }
 
-    #[inline(always)]
+    #[inline]
     fn below(self, words: Words, limit: u16) -> u64 {
         mask(from_fn(|lane| u8::from(words[lane] < limit)))
     }
 
-    #[inline(always)]
+    #[inline]
     fn load_longs(self, from: &Longs) -> Longs {
         *from
     }
 
-    #[inline(always)]
+    #[inline]
     fn store_longs(self, longs: Longs) -> Longs {
         longs
     }
 
-    #[inline(always)]
+    #[inline]
     fn store_quarters(self, longs: Longs, to: &mut [u16; 32]) {
         for (quarters, long) in to.as_chunks_mut().0.iter_mut().zip(longs) {
             *quarters = [0, 16, 32, 48].map(|shift| (long >> shift) as u16);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn add_longs(self, a: Longs, b: Longs) -> Longs {
         from_fn(|lane| a[lane].wrapping_add(b[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn xor_longs(self, a: Longs, b: Longs) -> Longs {
         from_fn(|lane| a[lane] ^ b[lane])
     }
 
-    #[inline(always)]
+    #[inline]
     fn shift_left(self, longs: Longs, bits: u32) -> Longs {
         from_fn(|lane| longs[lane] << bits)
     }
 
-    #[inline(always)]
+    #[inline]
     fn rotate_left(self, longs: Longs, bits: u32) -> Longs {
         from_fn(|lane| longs[lane].rotate_left(bits))
     }
 }
 
 /// A bit for each byte, which is 0 or 1.
-#[inline(always)]
+#[inline]
 fn mask(flags: Bytes) -> u64 {
     // The product has the flag of byte k at bit 56 + k.
     let gather = |half: u128| (half as u64).wrapping_mul(0x0102_0408_1020_4080) >> 56;

@@ -59,3 +59,42 @@ impl<L: Lanes> Xoshiro<L> {
         ];
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand_xoshiro::Xoshiro256PlusPlus;
+    use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::simd::{Isa, Job};
+
+    /// One step, through memory and back.
+    struct Step<'a>(&'a mut XoshiroState);
+
+    impl<L: Lanes> Job<L, [u16; 32]> for Step<'_> {
+        #[inline(always)]
+        fn run(self, simd: L) -> [u16; 32] {
+            let (mut generator, mut words) = (Xoshiro::new(simd, self.0), [0; 32]);
+            generator.step(&mut words);
+            *self.0 = generator.state();
+            words
+        }
+    }
+
+    #[test]
+    fn every_lane_of_every_instruction_set_agrees_with_rand_xoshiro() {
+        let states: [[u64; 4]; 8] = from_fn(|lane| from_fn(|word| (4 * lane + word + 1) as u64));
+        for isa in Isa::available() {
+            let mut state = XoshiroState::new(states);
+            let mut references = states.map(|state| {
+                let seed = state.map(u64::to_le_bytes);
+                Xoshiro256PlusPlus::from_seed(seed.as_flattened().try_into().unwrap())
+            });
+            for _ in 0..100 {
+                let outputs = references.each_mut().map(|stream| stream.next_u64());
+                let expected = from_fn(|at| (outputs[at / 4] >> (16 * (at % 4))) as u16);
+                assert_eq!(isa.run(Step(&mut state)), expected, "{}", isa.name());
+            }
+        }
+    }
+}

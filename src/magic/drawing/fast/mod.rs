@@ -12,6 +12,8 @@ mod rows;
 mod screen;
 mod sieve;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow;
 
