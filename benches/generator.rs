@@ -10,6 +10,9 @@ mod simd;
 #[path = "../src/algorithm/mod.rs"]
 mod algorithm;
 #[allow(unused)]
+#[path = "../src/error.rs"]
+mod error;
+#[allow(unused)]
 #[path = "../src/random/mod.rs"]
 mod random;
 

@@ -11,7 +11,7 @@ use super::{Key, Stream};
 /// The tries in a block.
 pub(crate) const BLOCK: usize = 1 << 16;
 /// The xoshiro256++ streams of a block, whatever the vector width.
-pub(crate) const STREAMS: usize = 8;
+const STREAMS: usize = 8;
 /// The 16-bit words in 64 bits. The least significant comes first.
 pub(crate) const QUARTERS: usize = 4;
 /// The consecutive tries that one step of all the streams gives a word each.
@@ -53,7 +53,7 @@ impl Share {
 
     /// Lemire's test. The words that pass it give every outcome of the draws equally often.
     #[inline(always)]
-    pub(crate) fn accepts(self, word: u16) -> bool {
+    fn accepts(self, word: u16) -> bool {
         word.wrapping_mul(self.product) >= self.rejected
     }
 }
@@ -89,7 +89,7 @@ impl Plan {
 /// Takes a draw below `bound` off a word: the high half of their product. The low half is left
 /// for the next draw.
 #[inline(always)]
-pub(crate) fn split(word: u16, bound: u8) -> (u8, u16) {
+fn split(word: u16, bound: u8) -> (u8, u16) {
     let product = u32::from(word) * u32::from(bound);
     ((product >> 16) as u8, product as u16)
 }
@@ -139,6 +139,7 @@ impl Block {
     }
 }
 
+/// One of the four words in 64 bits.
 #[inline(always)]
 pub(crate) fn quarter(bits: u64, index: usize) -> u16 {
     (bits >> (16 * index)) as u16

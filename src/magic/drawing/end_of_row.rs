@@ -2,18 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use super::dice::{Dice, Schedule};
+use super::dice::Schedule;
 use super::exact;
-use super::pool::Pool;
-use super::square::Square;
+use super::filling::Filling;
 use crate::algorithm::{Algorithm, Exact, Params, Stop, Try};
 use crate::magic::Magic;
 
 pub(super) struct EndOfRow {
     n: usize,
-    dice: Dice,
-    pool: Pool,
-    square: Square,
+    filling: Filling,
 }
 
 impl Algorithm for EndOfRow {
@@ -25,30 +22,24 @@ impl Algorithm for EndOfRow {
     const TAKES_STEPS: bool = false;
 
     fn new(n: usize, _: &Params) -> Self {
-        Self {
-            n,
-            dice: Dice::new::<Self>(n),
-            pool: Pool::new(n * n),
-            square: Square::new(n),
-        }
+        let filling = Filling::new::<Self>(n);
+        Self { n, filling }
     }
 
     fn attempt(&mut self, cx: &mut Try<'_>) -> Result<&[u32], Stop> {
-        self.dice.begin(cx);
-        self.pool.refill();
-        self.square.clear();
+        let filling = &mut self.filling;
+        filling.begin(cx);
         for row in 0..self.n {
             for _ in 0..self.n - 1 {
-                let place = self.dice.below(cx, self.pool.unused());
-                self.square.push(self.pool.take_at(place));
+                filling.draw_cell(cx);
             }
-            match self.pool.take(self.square.row_lacks(row)) {
-                Some(number) => self.square.push(number),
-                None => return Err(self.square.fail(cx)),
+            match filling.pool.take(filling.square.row_lacks(row)) {
+                Some(number) => filling.square.push(number),
+                None => return Err(filling.square.fail(cx)),
             }
             cx.poll()?;
         }
-        self.square.check(cx)
+        filling.square.check(cx)
     }
 
     fn out_of_reach(n: usize, _: &Params) -> bool {

@@ -4,6 +4,7 @@ mod dice;
 mod end_of_row;
 mod exact;
 mod fast;
+mod filling;
 mod pairs;
 mod pool;
 mod random;

@@ -2,18 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use super::dice::{Dice, Schedule};
+use super::dice::Schedule;
 use super::exact;
-use super::pool::Pool;
-use super::square::Square;
+use super::filling::Filling;
 use crate::algorithm::{Algorithm, Exact, Params, Stop, Try};
 use crate::magic::Magic;
 
 pub(super) struct Random {
     n: usize,
-    dice: Dice,
-    pool: Pool,
-    square: Square,
+    filling: Filling,
 }
 
 impl Algorithm for Random {
@@ -25,29 +22,23 @@ impl Algorithm for Random {
     const TAKES_STEPS: bool = false;
 
     fn new(n: usize, _: &Params) -> Self {
-        Self {
-            n,
-            dice: Dice::new::<Self>(n),
-            pool: Pool::new(n * n),
-            square: Square::new(n),
-        }
+        let filling = Filling::new::<Self>(n);
+        Self { n, filling }
     }
 
     fn attempt(&mut self, cx: &mut Try<'_>) -> Result<&[u32], Stop> {
-        self.dice.begin(cx);
-        self.pool.refill();
-        self.square.clear();
+        let filling = &mut self.filling;
+        filling.begin(cx);
         for row in 0..self.n {
             for _ in 0..self.n {
-                let place = self.dice.below(cx, self.pool.unused());
-                self.square.push(self.pool.take_at(place));
+                filling.draw_cell(cx);
             }
-            if self.square.row_lacks(row) != 0 {
-                return Err(self.square.fail(cx));
+            if filling.square.row_lacks(row) != 0 {
+                return Err(filling.square.fail(cx));
             }
             cx.poll()?;
         }
-        self.square.check(cx)
+        filling.square.check(cx)
     }
 
     fn out_of_reach(n: usize, _: &Params) -> bool {

@@ -21,7 +21,8 @@ pub(super) struct Source<'a> {
     pub(super) first: usize,
 }
 
-/// Where `n` is a constant, every loop here unrolls and the arrays become registers.
+/// Where `n` is a constant, every loop here unrolls and the slices become registers. They are
+/// borrowed because an array inside the struct would keep its other fields from being constants.
 pub(super) struct Batch<'a, L: Lanes> {
     simd: L,
     pub(super) n: usize,

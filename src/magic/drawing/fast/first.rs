@@ -11,7 +11,7 @@ use crate::random::block::{Block, GROUP, Share};
 use crate::simd::bytes::{Lanes, MAX_BATCH, Xoshiro, XoshiroState, batch_size};
 use crate::simd::{Isa, Job};
 
-/// The columns of head words in use: this batch's and the one's before.
+/// The columns of head words in use: those of this batch and of the one before.
 const RING: usize = 2 * MAX_BATCH;
 
 /// Consecutive tries of one block.
@@ -107,6 +107,7 @@ impl<A: Rows, L: Lanes, const N: usize, const ROWS: usize, const WORDS: usize, c
     }
 }
 
+/// [`Survivors`] with a constant number of rows, and with its count in a register.
 struct Packer<'a, const WORDS: usize, const USUAL: usize> {
     count: usize,
     places: &'a mut WordRow,

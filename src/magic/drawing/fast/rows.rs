@@ -19,6 +19,9 @@ pub(super) use unroll;
 pub(super) trait Rows: Schedule {
     /// The code for a size that has a fast kernel. A second screen pays where the first stage lets
     /// many tries through.
+    ///
+    /// The constants of a first stage are the size, the head rows, the head words and the usual
+    /// survivors in 64 tries. Those of a second screen are the size and its rows.
     fn stages(n: usize) -> Option<(FirstStage, Option<SecondScreen>)>;
 
     /// Fills `row` of every try, and returns the fault.

@@ -62,14 +62,15 @@ impl Survivors {
         first: usize,
         index: usize,
     ) {
+        // Said once here, this keeps bounds checks out of the loop, so that it vectorises.
         assert!(first <= COLUMNS - MAX_BATCH);
         let (tail, places) = (index - plan.head, &self.places.0[first..]);
         if tail.is_multiple_of(QUARTERS) {
             let rows: &mut [_; QUARTERS] = self.rows[index..]
                 .first_chunk_mut()
                 .expect("rows come in fours");
-            for lane in 0..batch_size::<L>() {
-                let bits = block.tail(places[lane], tail / QUARTERS);
+            for (lane, &place) in places[..batch_size::<L>()].iter().enumerate() {
+                let bits = block.tail(place, tail / QUARTERS);
                 for (at, row) in rows.iter_mut().enumerate() {
                     row.0[first + lane] = quarter(bits, at);
                 }
