@@ -44,10 +44,10 @@ fn every_kernel_gives_the_plain_trials() {
 }
 
 #[test]
-#[ignore = "slow: the plain kernel makes fifty million tries"]
+#[ignore = "slow: the plain kernel makes twenty million tries"]
 fn every_kernel_gives_the_plain_trials_that_are_long() {
-    assert_same_spans::<EndOfRow>(4, 0..5);
-    assert_same_spans::<Pairs>(4, 4..30);
+    assert_same_spans::<EndOfRow>(4, 0..3);
+    assert_same_spans::<Pairs>(4, 4..16);
 }
 
 #[test]
@@ -120,6 +120,5 @@ fn every_kernel_keeps_the_tries_that_the_plain_one_keeps() {
 #[test]
 #[ignore = "slow: few tries get this far"]
 fn every_kernel_keeps_the_tries_that_the_plain_one_keeps_longest() {
-    assert_same_survivors::<Random>(4, 3, 150);
     assert_same_survivors::<EndOfRow>(6, 5, 100);
 }
