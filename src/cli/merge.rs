@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::findings::contradictions;
-use super::options::catch_signals;
 use super::output::{print, say};
 use super::run::tables;
+use super::signals::catch_signals;
 use crate::error::Result;
 use crate::runner::Cancel;
 use crate::store::Shards;

@@ -1,7 +1,7 @@
 //! The command line: the only code that talks to a terminal. Each subcommand has its module.
 
 mod check;
-mod dry_run;
+
 mod enumerate;
 mod figures;
 mod findings;
@@ -18,7 +18,7 @@ mod signals;
 mod slurm;
 mod solve;
 mod table;
-mod trace;
+
 mod verify;
 
 use std::io::ErrorKind;

@@ -1,6 +1,5 @@
 //! Flags that several commands share.
 
-pub(super) use super::signals::catch_signals;
 use crate::algorithm::Kernel;
 use crate::error::{Error, Result};
 use crate::experiment::{Given, Sweep, typed};
@@ -26,6 +25,13 @@ impl KernelName {
     pub(super) fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    Json,
 }
 
 /// Where the work runs. Neither flag changes a result.

@@ -59,13 +59,9 @@ impl Accumulator {
 
     /// The summary without a further pass: a percentile that needs one is left out.
     pub(crate) fn summary_so_far(&self, basis: &Basis) -> Summary {
-        let mut draft = [self.draft(basis)];
-        // What is known at once has been filled in by the time a pass is asked for.
-        let _ = super::percentile::find(&mut draft, &mut |_| {
-            Err(crate::error::Error::Input(String::new()))
-        });
-        let [Draft { summary, .. }] = draft;
-        summary
+        let mut draft = self.draft(basis);
+        draft.settle();
+        draft.summary
     }
 
     /// The summary but for its percentiles, and the searches that will find them.

@@ -142,6 +142,20 @@ fn locate(classes: impl Iterator<Item = Class>, mut rank: u64) -> Option<(Class,
     None
 }
 
+impl Draft {
+    /// Enters the percentiles that are known, and keeps only the searches that need a pass.
+    pub(super) fn settle(&mut self) {
+        self.searches.retain(|search| {
+            let Class { least, most, .. } = search.class;
+            if least == most && least <= search.ceiling {
+                self.summary.spreads[search.quantity as usize].percentiles[search.slot] =
+                    Some(least);
+            }
+            least < most && least <= search.ceiling
+        });
+    }
+}
+
 /// Narrows each search to one value, passing over the trials only while some class is wider.
 pub(super) fn find(
     drafts: &mut [Draft],
@@ -149,21 +163,15 @@ pub(super) fn find(
 ) -> Result<()> {
     loop {
         let mut room = BINS_A_PASS;
-        for Draft { summary, searches } in drafts.iter_mut() {
-            searches.retain_mut(|search| {
-                let Class { least, most, .. } = search.class;
-                if least == most && least <= search.ceiling {
-                    summary.spreads[search.quantity as usize].percentiles[search.slot] =
-                        Some(least);
-                }
-                let is_open = least < most && least <= search.ceiling;
-                let bins = (most - least + 1).min(BINS_A_SEARCH) as usize;
-                if is_open && bins <= room {
+        for draft in drafts.iter_mut() {
+            draft.settle();
+            for search in &mut draft.searches {
+                let bins = (search.class.most - search.class.least + 1).min(BINS_A_SEARCH) as usize;
+                if bins <= room {
                     room -= bins;
                     search.bins = vec![0; bins];
                 }
-                is_open
-            });
+            }
         }
         if room == BINS_A_PASS {
             return Ok(());

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use reference::References;
 
-use super::options::{Machine, count};
+use super::options::{Format, Machine, count};
 use super::output::print;
 use super::reading::{fail_with_all, with_warnings};
 use crate::catalog::Catalog;
@@ -58,13 +58,6 @@ pub(super) struct Args {
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
-}
-
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 fn counted() -> impl TypedValueParser<Value = Counted> {

@@ -8,9 +8,10 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::options::{Machine, catch_signals, count};
+use super::options::{Machine, count};
 use super::output::print;
 use super::progress::Meter;
+use super::signals::catch_signals;
 use crate::algorithm::enumeration::{Counter, Keep};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};

@@ -1,13 +1,16 @@
 //! `lasvegas solve`.
 
+mod trace;
+
 use std::cell::RefCell;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 
-use super::options::{Machine, Settings, catch_signals, count};
+use super::options::{Format, Machine, Settings, count};
 use super::output::{print, say};
 use super::progress::Meter;
-use super::trace;
+use super::signals::catch_signals;
+
 use crate::algorithm::Outcome;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
@@ -53,13 +56,6 @@ pub(super) struct Args {
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 /// A CSV row's fields, and the solution.

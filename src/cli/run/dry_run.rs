@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::figures::{optional, time};
-use super::table::table;
+use crate::cli::figures::{optional, time};
+use crate::cli::table::table;
 use crate::experiment::typed::grouped;
 use crate::experiment::{Experiment, Plan};
 use crate::runner::{Runner, rate};
