@@ -16,17 +16,16 @@ pub struct Catalog {
 impl Default for Catalog {
     fn default() -> Self {
         Self {
-            algorithms: [
-                magic::drawing::entries(),
-                vec![
-                    Entry::fast::<magic::search::Repair>(),
-                    Entry::fast::<magic::search::Adaptive>(),
-                    Entry::fast::<queens::search::HillClimb>(),
-                    Entry::plain::<queens::search::MinConflicts>(),
-                    Entry::plain::<queens::search::Swap>(),
-                ],
-            ]
-            .concat(),
+            algorithms: vec![
+                Entry::fast::<magic::drawing::Random>(),
+                Entry::fast::<magic::drawing::EndOfRow>(),
+                Entry::fast::<magic::drawing::Pairs>(),
+                Entry::fast::<magic::search::Repair>(),
+                Entry::fast::<magic::search::Adaptive>(),
+                Entry::fast::<queens::search::HillClimb>(),
+                Entry::plain::<queens::search::MinConflicts>(),
+                Entry::plain::<queens::search::Swap>(),
+            ],
             enumerables: vec![magic::enumerate::MAGIC, queens::enumerate::QUEENS],
         }
     }

@@ -8,7 +8,7 @@ use super::filling::Filling;
 use crate::algorithm::{Algorithm, Exact, Params, Stop, Try};
 use crate::magic::Magic;
 
-pub(super) struct EndOfRow {
+pub(crate) struct EndOfRow {
     n: usize,
     filling: Filling,
 }

@@ -14,15 +14,9 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
-use crate::algorithm::Entry;
+pub(crate) use end_of_row::EndOfRow;
+pub(crate) use pairs::Pairs;
+pub(crate) use random::Random;
 
 /// A worker keeps 12 bytes a cell: 48 MB at the largest size.
 const SIZES: RangeInclusive<usize> = 1..=2000;
-
-pub(crate) fn entries() -> Vec<Entry> {
-    vec![
-        Entry::fast::<random::Random>(),
-        Entry::fast::<end_of_row::EndOfRow>(),
-        Entry::fast::<pairs::Pairs>(),
-    ]
-}

@@ -9,7 +9,7 @@ use super::square::Square;
 use crate::algorithm::{Algorithm, Exact, Params, Refusal, Stop, Try};
 use crate::magic::Magic;
 
-pub(super) struct Pairs {
+pub(crate) struct Pairs {
     n: usize,
     dice: Dice,
     /// Numbers are used in pairs, so the pool holds only the lower number of each.

@@ -2,7 +2,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{end_of_row::EndOfRow, entries, exact, pairs::Pairs, random::Random};
+use super::{EndOfRow, Pairs, Random, exact};
 use crate::algorithm::enumeration::{Keep, testing};
 use crate::algorithm::testing::Rig;
 use crate::algorithm::{
@@ -187,7 +187,11 @@ fn a_trace_shows_the_cells_that_a_failed_try_filled() {
 
 #[test]
 fn the_smallest_and_largest_sizes_work() {
-    for entry in entries() {
+    for entry in [
+        Entry::fast::<Random>(),
+        Entry::fast::<EndOfRow>(),
+        Entry::fast::<Pairs>(),
+    ] {
         let kernel = Kernel::Fast(Isa::best());
         let end = |n| {
             Rig::new(entry.clone(), n, &[], kernel)
