@@ -101,6 +101,42 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn set_bits(self, mask: u64) -> Option<[u16; 16]> {
+        /// Entry k has a bit at each position that has bit k.
+        const PLANES: [u64; 6] = [
+            0xaaaa_aaaa_aaaa_aaaa,
+            0xcccc_cccc_cccc_cccc,
+            0xf0f0_f0f0_f0f0_f0f0,
+            0xff00_ff00_ff00_ff00,
+            0xffff_0000_ffff_0000,
+            0xffff_ffff_0000_0000,
+        ];
+        if mask.count_ones() > 16 {
+            return None;
+        }
+        // SAFETY: `self` proves the features. Both types are 32 bytes, and any bits make a word.
+        unsafe {
+            let mut positions = _mm256_setzero_si256();
+            for (bit, plane) in PLANES.into_iter().enumerate() {
+                let (has, value) = (_pext_u64(plane, mask) as u16, _mm256_set1_epi16(1 << bit));
+                positions = _mm256_mask_add_epi16(positions, has, positions, value);
+            }
+            Some(std::mem::transmute::<__m256i, [u16; 16]>(positions))
+        }
+    }
+
+    #[inline(always)]
+    fn pick(self, from: &[u16; 64], positions: [u16; 16]) -> [u16; 16] {
+        let [low, high] = self.load_words(from);
+        // SAFETY: `self` proves the features. Both types are 32 bytes, and take any bits.
+        unsafe {
+            let positions = std::mem::transmute::<[u16; 16], __m256i>(positions);
+            let picked = _mm512_permutex2var_epi16(low, _mm512_castsi256_si512(positions), high);
+            std::mem::transmute::<__m256i, [u16; 16]>(_mm512_castsi512_si256(picked))
+        }
+    }
+
+    #[inline(always)]
     fn load_longs(self, from: &[u64; 8]) -> __m512i {
         // SAFETY: both types are 64 bytes, and any bits make a vector.
         unsafe { from.as_ptr().cast::<__m512i>().read_unaligned() }

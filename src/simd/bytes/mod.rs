@@ -53,6 +53,19 @@ pub(crate) trait Lanes: Copy {
     /// A bit for each word that is below `limit`.
     fn below(self, words: Self::Words, limit: u16) -> u64;
 
+    /// The positions of a mask's set bits, rising, and then anything. `None` if there are more
+    /// than 16, or if this instruction set would find them no sooner than a loop.
+    #[inline(always)]
+    fn set_bits(self, _mask: u64) -> Option<[u16; 16]> {
+        None
+    }
+
+    /// The words at these positions, mod 64.
+    #[inline(always)]
+    fn pick(self, from: &[u16; 64], positions: [u16; 16]) -> [u16; 16] {
+        positions.map(|at| from[usize::from(at) % 64])
+    }
+
     fn load_longs(self, from: &[u64; 8]) -> Self::Longs;
     fn store_longs(self, longs: Self::Longs) -> [u64; 8];
     /// Stores each lane as four words, the least significant first.

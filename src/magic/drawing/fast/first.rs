@@ -83,16 +83,22 @@ impl<A: Rows, L: Lanes, const N: usize, const ROWS: usize, const WORDS: usize, c
                     }
                 }
             }
-            packer.add::<L>(heads, place.wrapping_sub(batch_size::<L>()), waiting);
+            packer.add(simd, heads, place.wrapping_sub(batch_size::<L>()), waiting);
             if !more {
                 break;
             }
+            waiting = 0;
             for (index, row) in heads.iter_mut().enumerate() {
-                row.mend(simd, first, &block, index, shares[index], |lane| {
-                    (place + lane) as u16
-                });
+                if A::MOST_END_AT_A_SUM {
+                    // The second stage mends these, which spares this one a branch at random.
+                    waiting |= row.rejected(simd, first, shares[index]);
+                } else {
+                    row.mend(simd, first, &block, index, shares[index], |lane| {
+                        (place + lane) as u16
+                    });
+                }
             }
-            waiting = screen::<A, L, N, ROWS>(
+            waiting |= screen::<A, L, N, ROWS>(
                 simd,
                 Source {
                     table: heads,
@@ -117,7 +123,7 @@ struct Packer<'a, const WORDS: usize, const USUAL: usize> {
 impl<const WORDS: usize, const USUAL: usize> Packer<'_, WORDS, USUAL> {
     /// Adds the tries that have a bit in the mask of the batch at `place`.
     #[inline(always)]
-    fn add<L: Lanes>(&mut self, heads: &[WordRow; WORDS], place: usize, mask: u128) {
+    fn add<L: Lanes>(&mut self, simd: L, heads: &[WordRow; WORDS], place: usize, mask: u128) {
         if mask == 0 {
             return;
         }
@@ -125,6 +131,21 @@ impl<const WORDS: usize, const USUAL: usize> Packer<'_, WORDS, USUAL> {
             let (place, mut mask) = (place + 64 * half, (mask >> (64 * half)) as u64);
             let mut start = self.count;
             self.count += mask.count_ones() as usize;
+            // With only a survivor or two, the loop below is quicker.
+            if USUAL > 2
+                && let Some(lanes) = simd.set_bits(mask)
+            {
+                let mut places = lanes;
+                places
+                    .iter_mut()
+                    .for_each(|lane| *lane = lane.wrapping_add(place as u16));
+                self.places.0[start..][..16].copy_from_slice(&places);
+                for (to, from) in self.rows.iter_mut().zip(heads) {
+                    let from = &from.0.as_chunks().0[place % RING / 64];
+                    to.0[start..][..16].copy_from_slice(&simd.pick(from, lanes));
+                }
+                continue;
+            }
             // Once the mask is empty this writes leftovers, which is cheaper than to mispredict.
             loop {
                 assert!(start < COLUMNS - USUAL);

@@ -17,6 +17,10 @@ macro_rules! unroll {
 pub(super) use unroll;
 
 pub(super) trait Rows: Schedule {
+    /// Whether a row's only rule is its sum. That is cheap to check, and leaves so many survivors
+    /// that a few more cost nothing.
+    const MOST_END_AT_A_SUM: bool = false;
+
     /// The code for a size that has a fast kernel. A second screen pays where the first stage lets
     /// many tries through.
     ///
@@ -46,6 +50,8 @@ fn draw_cells<L: Lanes>(
 }
 
 impl Rows for Random {
+    const MOST_END_AT_A_SUM: bool = true;
+
     #[rustfmt::skip]
     fn stages(n: usize) -> Option<(FirstStage, Option<SecondScreen>)> {
         Some(match n {

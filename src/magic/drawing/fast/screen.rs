@@ -21,9 +21,9 @@ pub(super) fn screen<A: Rows, L: Lanes, const N: usize, const ROWS: usize>(
     unroll!(row in [0, 1, 2, 3, 4] if < ROWS, {
         fault = fault | A::fill_row(&mut batch, source, row);
     });
-    // So few tries get past the corners that the rules of the rows are not worth computing.
     if ROWS == N - 1 {
-        fault = batch.corner_fault();
+        // Where the rules of the rows take more than sums, they cost more than they save here.
+        fault = batch.corner_fault() | if A::MOST_END_AT_A_SUM { fault } else { zero };
     }
     fault.zeros()
 }

@@ -100,7 +100,12 @@ impl<A: Rows, L: Lanes> Job<L, ControlFlow<usize>> for Second<'_, '_, A> {
     #[inline(always)]
     fn run(mut self, simd: L) -> ControlFlow<usize> {
         for first in (0..self.sieve.survivors.count).step_by(batch_size::<L>()) {
-            let mut dealt = self.sieve.plan.head;
+            // Where the first stage left the head words unmended, they are dealt again.
+            let mut dealt = if A::MOST_END_AT_A_SUM {
+                0
+            } else {
+                self.sieve.plan.head
+            };
             if let Some(screen) = self.sieve.second_screen
                 && screen.rows <= self.rows
             {

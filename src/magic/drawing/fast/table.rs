@@ -16,6 +16,13 @@ pub(super) struct WordRow(pub(super) [u16; COLUMNS]);
 impl WordRow {
     pub(super) const EMPTY: Self = Self([0; COLUMNS]);
 
+    /// A bit for each word of the batch at column `first` that `share` rejects.
+    #[inline(always)]
+    pub(super) fn rejected<L: Lanes>(&self, simd: L, first: usize, share: Share) -> u128 {
+        let words = Words::load(simd, &self.0[first..]);
+        words.multiply_low(share.product).below(share.rejected)
+    }
+
     /// Replaces the rejected words of the batch at column `first`, in the row of word `index`.
     #[inline(always)]
     pub(super) fn mend<L: Lanes>(
@@ -27,8 +34,7 @@ impl WordRow {
         share: Share,
         place_of: impl Fn(usize) -> u16,
     ) {
-        let words = Words::load(simd, &self.0[first..]);
-        for lane in set_bits(words.multiply_low(share.product).below(share.rejected)) {
+        for lane in set_bits(self.rejected(simd, first, share)) {
             self.0[first + lane] = block.replacement(place_of(lane), index, share);
         }
     }
@@ -44,15 +50,14 @@ pub(super) struct Survivors {
 
 impl Survivors {
     pub(super) fn new(plan: &Plan) -> Self {
-        let tail = plan.shares.len() - plan.head;
         Self {
             count: 0,
             places: Box::new(WordRow::EMPTY),
-            rows: vec![WordRow::EMPTY; plan.head + tail.next_multiple_of(QUARTERS)],
+            rows: vec![WordRow::EMPTY; plan.shares.len()],
         }
     }
 
-    /// Makes tail word `index` for the batch at column `first`. Call it for each in turn.
+    /// Readies word `index` for the batch at column `first`. Call it for each in turn.
     #[inline(always)]
     pub(super) fn deal<L: Lanes>(
         &mut self,
@@ -62,17 +67,20 @@ impl Survivors {
         first: usize,
         index: usize,
     ) {
-        // Said once here, this keeps bounds checks out of the loop, so that it vectorises.
-        assert!(first <= COLUMNS - MAX_BATCH);
-        let (tail, places) = (index - plan.head, &self.places.0[first..]);
-        if tail.is_multiple_of(QUARTERS) {
-            let rows: &mut [_; QUARTERS] = self.rows[index..]
-                .first_chunk_mut()
-                .expect("rows come in fours");
-            for (lane, &place) in places[..batch_size::<L>()].iter().enumerate() {
-                let bits = block.tail(place, tail / QUARTERS);
-                for (at, row) in rows.iter_mut().enumerate() {
-                    row.0[first + lane] = quarter(bits, at);
+        let places = &self.places.0[first..];
+        if let Some(tail) = index.checked_sub(plan.head)
+            && tail.is_multiple_of(QUARTERS)
+        {
+            // Loops over whole arrays have no bounds checks, and so no scalar remainder.
+            let mut hashes = [0; MAX_BATCH];
+            let hashes = &mut hashes[..batch_size::<L>()];
+            for (hash, &place) in hashes.iter_mut().zip(&places[..batch_size::<L>()]) {
+                *hash = block.tail(place, tail / QUARTERS);
+            }
+            let rows = self.rows[index..].iter_mut().take(QUARTERS);
+            for (at, row) in rows.enumerate() {
+                for (word, &hash) in row.0[first..][..batch_size::<L>()].iter_mut().zip(&*hashes) {
+                    *word = quarter(hash, at);
                 }
             }
         }
