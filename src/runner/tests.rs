@@ -207,6 +207,36 @@ fn a_panic_ends_the_run() {
     let _ = trials("die+n=1+fault=panics", 1, 3);
 }
 
+#[test]
+fn the_winning_try_of_every_uncut_reference_trial_draws_its_square() {
+    // Billions of tries come before each, but any one try can be made alone.
+    let folder = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/results/reference/uncut/trials"
+    );
+    for (label, trials) in [("magic-random+n=4", 300), ("magic-end-of-row+n=5", 1)] {
+        let sweep = Sweep::from_label(&Given::new(label, "test")).unwrap();
+        let (case, watch) = (sweep.case(&Catalog::default()).unwrap(), Watch::never());
+        let mut search = case.entry.search(case.n, &case.params, Kernel::Plain);
+        let reader = csv::Reader::from_path(format!("{folder}/{label}.csv")).unwrap();
+        let rows: Vec<_> = reader.into_records().map(Result::unwrap).collect();
+        assert_eq!(rows.len(), trials);
+        for row in rows {
+            let [seed, number, tries] = [3, 4, 6].map(|column| row[column].parse::<u64>().unwrap());
+            let span = Span::new(case.key(seed).child(number), tries - 1..tries, &watch);
+            let (_, square) = trial::run(&case, &mut *search, &span, true).unwrap();
+            assert_eq!(
+                square
+                    .iter()
+                    .map(u32::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" "),
+                row[10]
+            );
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(500))]
 
