@@ -19,7 +19,10 @@ pub(crate) struct Portable;
 /// Proof that this CPU has AVX2, BMI1, BMI2, LZCNT and POPCNT.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Avx2(());
+pub(crate) struct Avx2 {
+    /// AMD's CPUs before Zen 3 run `pdep` as microcode, at tens of cycles.
+    has_slow_deposit: bool,
+}
 
 /// Proof that this CPU has all that [`Avx2`] proves, and AVX-512 F, BW, CD, DQ and VL.
 #[cfg(target_arch = "x86_64")]
@@ -109,9 +112,12 @@ fn detect() -> Vec<Isa> {
         && has!("avx512cd")
         && has!("avx512dq")
         && has!("avx512vl");
+    // Only AMD has SSE4a, and Zen 3 brought VAES.
+    let has_slow_deposit = has!("sse4a") && !has!("vaes");
+    let narrow = Isa::Avx2(Avx2 { has_slow_deposit });
     match (avx2, avx512) {
-        (true, true) => vec![Isa::Avx2(Avx2(())), Isa::Avx512(Avx512(()))],
-        (true, false) => vec![Isa::Avx2(Avx2(()))],
+        (true, true) => vec![narrow, Isa::Avx512(Avx512(()))],
+        (true, false) => vec![narrow],
         (false, _) => Vec::new(),
     }
 }

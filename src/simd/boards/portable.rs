@@ -110,7 +110,13 @@ impl Boards for Portable {
 
     #[inline(always)]
     fn nth_bit(self, bits: u64, index: usize) -> usize {
-        let rest = (0..index).fold(bits, |bits, _| bits & bits.wrapping_sub(1));
+        // A loop of `index` turns would be mispredicted, and `index` is nearly always small.
+        let mut rests = [bits; 8];
+        for at in 1..rests.len() {
+            rests[at] = rests[at - 1] & rests[at - 1].wrapping_sub(1);
+        }
+        let near = index.min(rests.len() - 1);
+        let rest = (near..index).fold(rests[near], |bits, _| bits & bits.wrapping_sub(1));
         rest.trailing_zeros() as usize
     }
 }

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::{Boards, CellSet, Grid};
-use crate::simd::{Avx2, Avx512};
+use crate::simd::{Avx2, Avx512, Portable};
 
 /// The vectors of an instruction set. A value of the type proves that the CPU has it.
 trait Vectors: Copy {
@@ -19,6 +19,11 @@ trait Vectors: Copy {
     fn all_zero(self, vector: Self::Vector) -> bool;
     /// A bit for each byte of `a` that is at most that of `b`.
     fn compare(self, a: Self::Vector, b: Self::Vector) -> u64;
+
+    #[inline(always)]
+    fn has_slow_deposit(self) -> bool {
+        false
+    }
 
     #[inline(always)]
     fn get<const C: usize>(self, grid: &Grid<C>, part: usize) -> Self::Vector {
@@ -129,6 +134,9 @@ impl<S: Vectors> Boards for S {
 
     #[inline(always)]
     fn nth_bit(self, bits: u64, index: usize) -> usize {
+        if self.has_slow_deposit() {
+            return Portable.nth_bit(bits, index);
+        }
         // SAFETY: both `Avx2` and `Avx512` prove BMI2.
         unsafe { _pdep_u64(1 << index, bits) }.trailing_zeros() as usize
     }
@@ -137,6 +145,11 @@ impl<S: Vectors> Boards for S {
 impl Vectors for Avx2 {
     type Vector = __m256i;
     const REGISTERS: usize = 16;
+
+    #[inline(always)]
+    fn has_slow_deposit(self) -> bool {
+        self.has_slow_deposit
+    }
 
     #[inline(always)]
     fn repeat(self, value: u8) -> __m256i {
