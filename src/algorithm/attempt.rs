@@ -4,6 +4,29 @@ use super::{Span, Watch};
 use crate::random::{Key, Stream};
 
 /// One try in progress: its random draws and its count of steps.
+///
+/// The harness makes one for each call of [`Algorithm::attempt`](crate::Algorithm::attempt).
+///
+/// ```
+/// use lasvegas::{State, Stop, Try};
+///
+/// /// Tosses the coins, then turns random ones over until all show heads.
+/// fn walk(coins: &mut [u32], cx: &mut Try<'_>) -> Result<(), Stop> {
+///     match cx.start() {
+///         Some(start) => coins.copy_from_slice(start),
+///         None => coins.fill_with(|| cx.below(2) as u32),
+///     }
+///     while let tails @ 1.. = coins.iter().filter(|&&coin| coin == 0).count() {
+///         cx.observe(|| State::new(coins.to_vec(), tails as u64));
+///         if cx.steps() == 1000 {
+///             return Err(cx.stuck());
+///         }
+///         cx.step()?;
+///         coins[cx.below(coins.len())] ^= 1;
+///     }
+///     Ok(())
+/// }
+/// ```
 pub struct Try<'a> {
     stream: Stream,
     steps: u64,
@@ -15,7 +38,7 @@ pub struct Try<'a> {
 }
 
 /// The end of a try that found no solution. Return it from
-/// [`Algorithm::attempt`](crate::Algorithm::attempt).
+/// [`Algorithm::attempt`](crate::Algorithm::attempt), as the example of [`Try`] does.
 #[derive(Debug)]
 #[must_use]
 pub struct Stop(pub(super) Reason);
@@ -27,7 +50,7 @@ pub(super) enum Reason {
     Interrupted,
 }
 
-/// A state that is no solution, as `solve --trace` prints it.
+/// A state that is no solution, as `solve --trace` prints it. The example of [`Try`] shows one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct State {
     pub(crate) cells: Vec<u32>,

@@ -171,6 +171,11 @@ pub trait Algorithm: Sized + 'static {
 }
 
 /// Why an algorithm will not take a case or a start.
+///
+/// ```
+/// let refusal = lasvegas::Refusal::new("coins come in pairs; choose an even n");
+/// assert_eq!(refusal.to_string(), "coins come in pairs; choose an even n");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Refusal(String);
@@ -183,6 +188,12 @@ impl Refusal {
 }
 
 /// The true behaviour of one try, under the algorithm's own restart rule.
+///
+/// ```
+/// // One try in four succeeds, after 3 steps on average. The others are stuck after 5.
+/// let exact = lasvegas::Exact::new(0.25).with_steps(Some(3.0), Some(5.0));
+/// assert_eq!(exact.steps_when_stuck, Some(5.0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Exact {

@@ -156,6 +156,14 @@ impl fmt::Display for Value {
 ///
 /// Each getter panics if [`Algorithm::PARAMS`](crate::Algorithm::PARAMS) declares no parameter of
 /// that name and kind.
+///
+/// ```
+/// /// Reads the parameters that the example of `Param` declares.
+/// fn settings(params: &lasvegas::Params) -> (u64, f64, bool) {
+///     let is_greedy = params.choice("pick") == "best";
+///     (params.count("tenure"), params.real("noise"), is_greedy)
+/// }
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Params(Vec<(&'static str, Value)>);
 
