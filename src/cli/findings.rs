@@ -2,7 +2,7 @@
 
 use super::figures::{as_typed, figure, optional};
 use super::table::Grouped;
-use crate::experiment::typed::grouped;
+use crate::experiment::typed::{grouped, printable};
 use crate::stats::{Estimate, Reported, Statistic, Summary};
 use crate::store::{Finding, Results};
 
@@ -109,9 +109,9 @@ pub(super) fn claims(results: &Results) -> Grouped {
             Reported::AtLeast(least) => (format!(">= {}", as_typed(least)), None),
             Reported::AtMost(most) => (format!("<= {}", as_typed(most)), None),
         };
-        table.title(&claim.case.escape_default().to_string());
+        table.title(&printable(&claim.case));
         table.row(vec![
-            claim.statistic.escape_default().to_string(),
+            printable(&claim.statistic),
             reported,
             optional(estimate.value),
             interval(&estimate),

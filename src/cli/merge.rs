@@ -6,8 +6,8 @@ use super::findings::contradictions;
 use super::output::{print, say};
 use super::run::tables;
 use super::signals::catch_signals;
+use crate::algorithm::Cancel;
 use crate::error::Result;
-use crate::runner::Cancel;
 use crate::store::Shards;
 
 /// Join the folders of all shards into the folder of one unsharded run

@@ -1,9 +1,9 @@
 //! Flags that several commands share.
 
-use crate::algorithm::Kernel;
+use crate::algorithm::{Cancel, Kernel};
 use crate::error::{Error, Result};
 use crate::experiment::{Given, Sweep, typed};
-use crate::runner::{Cancel, MAX_THREADS, Runner, default_threads};
+use crate::runner::{MAX_THREADS, Runner, default_threads};
 use crate::simd::Isa;
 
 /// A flag's parser for a count in `MIN..=MAX`, typed in any of the usual ways.

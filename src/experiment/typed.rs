@@ -2,21 +2,34 @@
 
 use crate::algorithm::Param;
 
+/// Somebody's text with its control characters spelled out, so that it cannot steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    spelling_out(text, char::is_control)
+}
+
 /// Somebody's text, fit to stand in a message: short, and with nothing invisible.
 pub(crate) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 120;
-    let mut shown = String::from("`");
-    for character in text.chars().take(LONGEST) {
-        if character.is_control() || character.is_whitespace() && character != ' ' {
+    quoted_up_to(text, 120)
+}
+
+/// [`quoted`], cut after `longest` characters.
+pub(crate) fn quoted_up_to(text: &str, longest: usize) -> String {
+    let cut = text.char_indices().nth(longest);
+    let (start, mark) = cut.map_or((text, ""), |(end, _)| (&text[..end], "…"));
+    let is_invisible = |c: char| c.is_control() || c.is_whitespace() && c != ' ';
+    format!("`{}{mark}`", spelling_out(start, is_invisible))
+}
+
+fn spelling_out(text: &str, is_unfit: impl Fn(char) -> bool) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_unfit(character) {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
         }
     }
-    if text.chars().nth(LONGEST).is_some() {
-        shown.push('…');
-    }
-    shown + "`"
+    shown
 }
 
 /// `1234567` as `1,234,567`.

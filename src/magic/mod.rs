@@ -17,23 +17,29 @@ pub(crate) const fn magic_sum(n: usize) -> u64 {
     n * (n * n + 1) / 2
 }
 
+/// The first rule of a square: it holds each of 1..n² once.
+fn check_numbers(n: usize, cells: &[u32]) -> Result<(), String> {
+    let size = n * n;
+    if cells.len() != size {
+        return Err(format!("it has {} numbers, not {size}", cells.len()));
+    }
+    let mut seen = vec![false; size + 1];
+    for &value in cells {
+        if value == 0 || value as usize > size {
+            return Err(format!("{value} is not between 1 and {size}"));
+        }
+        if std::mem::replace(&mut seen[value as usize], true) {
+            return Err(format!("{value} appears twice"));
+        }
+    }
+    Ok(())
+}
+
 impl Problem for Magic {
     const NAME: &str = "magic";
 
     fn check(n: usize, cells: &[u32]) -> Result<(), String> {
-        let size = n * n;
-        if cells.len() != size {
-            return Err(format!("it has {} numbers, not {size}", cells.len()));
-        }
-        let mut seen = vec![false; size + 1];
-        for &value in cells {
-            if value == 0 || value as usize > size {
-                return Err(format!("{value} is not between 1 and {size}"));
-            }
-            if std::mem::replace(&mut seen[value as usize], true) {
-                return Err(format!("{value} appears twice"));
-            }
-        }
+        check_numbers(n, cells)?;
         let (mut rows, mut columns, mut diagonals) = (vec![0; n], vec![0; n], [0; 2]);
         for row in 0..n {
             let cell = |column: usize| u64::from(cells[row * n + column]);

@@ -14,13 +14,12 @@ mod worker;
 
 use std::sync::Mutex;
 
-pub(crate) use crate::algorithm::Cancel;
 pub(crate) use pace::Progress;
 pub(crate) use trial::{observed, rate};
 pub(crate) use work::{Done, Job, Sink, Task, Work};
 
-use crate::algorithm::Kernel;
 use crate::algorithm::enumeration::Counter;
+use crate::algorithm::{Cancel, Kernel};
 use crate::error::{Error, Result};
 use crate::store::{Row, add_counts, locked};
 

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::queue::{Queue, Unit};
 use super::worker::Worker;
-use super::{Cancel, Progress, Runner, Sink, Work, thread_pool};
-use crate::algorithm::Kernel;
+use super::{Progress, Runner, Sink, Work, thread_pool};
+use crate::algorithm::{Cancel, Kernel};
 use crate::error::Result;
 use crate::store::locked;
 

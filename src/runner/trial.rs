@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::Cancel;
-use crate::algorithm::{End, Event, Kernel, Outcome, Search, Span, Tally, Trial, Watch};
+use crate::algorithm::{Cancel, End, Event, Kernel, Outcome, Search, Span, Tally, Trial, Watch};
 use crate::error::{Error, Result};
 use crate::experiment::Case;
 use crate::random::Key;

@@ -11,11 +11,11 @@ use super::output::{print, say};
 use super::progress::Meter;
 use super::signals::catch_signals;
 
-use crate::algorithm::Outcome;
+use crate::algorithm::{Cancel, Outcome};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::experiment::{Case, Given, MAX_SEED, MAX_TRIALS, Sweep, typed};
-use crate::runner::{self, Cancel, Task, Work};
+use crate::runner::{self, Task, Work};
 use crate::store::Row;
 
 /// Run one trial and print its solution, or replay a row of a CSV

@@ -1,7 +1,7 @@
 //! A square that holds each of 1..n² once, and knows where each value is.
 
 use crate::algorithm::{Refusal, State, Stop, Try};
-use crate::magic::magic_sum;
+use crate::magic::{check_numbers, magic_sum};
 
 /// A row and a column, each below 2¹⁶. Cells compare in row order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -139,23 +139,10 @@ pub(super) fn state(n: usize, values: Vec<u32>) -> State {
 
 /// Accepts any order of 1..n².
 pub(super) fn validate_start(n: usize, values: &[u32]) -> Result<(), Refusal> {
-    let size = n * n;
-    let refuse = |cause: String| {
-        Err(Refusal::new(format!(
-            "the start {cause}; give each of 1 to {size} once, row by row"
-        )))
-    };
-    if values.len() != size {
-        return refuse(format!("has {} numbers, not {size}", values.len()));
-    }
-    let mut seen = vec![false; size + 1];
-    for &value in values {
-        if value == 0 || value as usize > size {
-            return refuse(format!("holds {value}"));
-        }
-        if std::mem::replace(&mut seen[value as usize], true) {
-            return refuse(format!("holds {value} twice"));
-        }
-    }
-    Ok(())
+    check_numbers(n, values).map_err(|fault| {
+        let size = n * n;
+        Refusal::new(format!(
+            "{fault}; give each of 1 to {size} once, row by row"
+        ))
+    })
 }

@@ -160,12 +160,12 @@ fn a_start_must_hold_each_value_once() {
         let remedy = "give each of 1 to 4 once, row by row";
         assert_eq!((entry.validate_start)(2, &[4, 1, 3, 2]), Ok(()));
         for (cells, cause) in [
-            (&[1, 2, 3][..], "has 3 numbers, not 4"),
-            (&[0, 1, 2, 3], "holds 0"),
-            (&[1, 2, 3, 5], "holds 5"),
-            (&[1, 2, 3, 2], "holds 2 twice"),
+            (&[1, 2, 3][..], "it has 3 numbers, not 4"),
+            (&[0, 1, 2, 3], "0 is not between 1 and 4"),
+            (&[1, 2, 3, 5], "5 is not between 1 and 4"),
+            (&[1, 2, 3, 2], "2 appears twice"),
         ] {
-            assert_eq!(refusal(cells), format!("the start {cause}; {remedy}"));
+            assert_eq!(refusal(cells), format!("{cause}; {remedy}"));
         }
     }
 }

@@ -1,4 +1,6 @@
-//! What a reader passed over or doubted, and other people's text made fit to show.
+//! What a reader passed over or doubted.
+
+use crate::experiment::typed::quoted_up_to;
 
 /// How much of a cell or a line a message quotes.
 const QUOTED: usize = 40;
@@ -40,24 +42,7 @@ impl Notes {
     }
 }
 
-/// The text with its control characters spelled out, so that it cannot steer a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() {
-            shown.extend(c.escape_default());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
-}
-
-/// The start of the text, in quotation marks.
+/// The start of a cell or a line, in quotation marks.
 pub(super) fn quote(text: &str) -> String {
-    let text = text.trim();
-    match text.char_indices().nth(QUOTED) {
-        Some((end, _)) => format!("`{}…`", printable(&text[..end])),
-        None => format!("`{}`", printable(text)),
-    }
+    quoted_up_to(text.trim(), QUOTED)
 }

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::layout::{Layout, key};
-use super::notes::{Notes, printable, quote};
+use super::notes::{Notes, quote};
 use super::table::Table;
 use super::text::Text;
 use super::trials::Outcomes;
 use crate::algorithm::Outcome;
 use crate::error::Result;
+use crate::experiment::typed::printable;
 use crate::stats::Sample;
 
 /// What a column counts.

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::notes::printable;
 use crate::error::{At, Error, Result};
+use crate::experiment::typed::printable;
 
 /// How much of a file its layout is judged from.
 const HEAD: u64 = 1 << 17;

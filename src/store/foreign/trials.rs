@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::layout::{Layout, key};
-use super::notes::{Notes, printable};
+use super::notes::Notes;
 use super::sample::Counted;
 use super::table::Table;
 use super::text::Text;
 use crate::algorithm::{Outcome, Trial};
 use crate::error::Result;
+use crate::experiment::typed::printable;
 
 /// What a file's columns tell of its trials. A row holds 1 try and 0 steps where they do not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
