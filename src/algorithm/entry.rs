@@ -33,6 +33,11 @@ impl Kernel {
 pub(crate) trait Fast: Algorithm {
     /// `None` where this case has no fast kernel.
     fn fast(n: usize, params: &Params, isa: Isa) -> Option<Box<dyn Search>>;
+
+    /// The fewest tries, a power of two, that are worth handing to a worker.
+    fn shortest_span(_n: usize) -> u64 {
+        1
+    }
 }
 
 type MakeFast = fn(usize, &Params, Isa) -> Option<Box<dyn Search>>;
@@ -71,6 +76,7 @@ pub(crate) struct Entry {
     pub(crate) validate_start: fn(usize, &[u32]) -> Result<(), Refusal>,
     pub(crate) out_of_reach: fn(usize, &Params) -> bool,
     pub(crate) exact: fn(usize, &Params) -> Option<Exact>,
+    pub(crate) shortest_span: fn(usize) -> u64,
     plain: fn(usize, &Params) -> Box<dyn Search>,
     fast: MakeFast,
 }
@@ -89,6 +95,7 @@ impl Entry {
             validate_start: A::validate_start,
             out_of_reach: A::out_of_reach,
             exact: A::exact,
+            shortest_span: |_| 1,
             plain: |n, params| Box::new(A::new(n, params)),
             fast: |_, _, _| None,
         }
@@ -97,6 +104,7 @@ impl Entry {
     pub(crate) fn fast<A: Fast>() -> Self {
         Self {
             fast: A::fast,
+            shortest_span: A::shortest_span,
             ..Self::plain::<A>()
         }
     }

@@ -64,6 +64,7 @@ impl<'a> LongTrial<'a> {
 
     /// Spans end at multiples of `length`, a power of two, so that they hold whole blocks.
     pub(super) fn share(&mut self, length: u64) -> Share {
+        let length = length.max((self.case.entry.shortest_span)(self.case.n));
         let start = self.open.start;
         self.open.start = ((start / length + 1) * length).min(self.open.end);
         self.workers += 1;

@@ -193,6 +193,17 @@ fn a_slow_trial_holds_up_no_other() {
 }
 
 #[test]
+fn even_the_slowest_worker_is_given_whole_blocks() {
+    for (label, length) in [("magic-pairs+n=6", 65_536), ("magic-repair+n=6", 1)] {
+        let sweep = Sweep::from_label(&Given::new(label, "test")).unwrap();
+        let case = sweep.case(&Catalog::default()).unwrap();
+        let mut long = LongTrial::new(&case, 0, 0, true);
+        assert_eq!(long.share(1).tries, 0..length);
+        assert_eq!(long.share(1).tries, length..2 * length);
+    }
+}
+
+#[test]
 fn a_wrong_solution_ends_the_run() {
     let error = trials("die+n=1+fault=lies", 10, 2).unwrap_err();
     assert!(

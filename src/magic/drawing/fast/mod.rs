@@ -17,6 +17,7 @@ mod tests;
 
 use std::ops::ControlFlow;
 
+use super::dice::MAX_BLOCK_SIZE;
 use crate::algorithm::{Algorithm, End, Fast, Params, Search, Span, Tally};
 use crate::random::block::{BLOCK, Block};
 use crate::simd::Isa;
@@ -32,6 +33,11 @@ impl<A: Rows + Algorithm> Fast for A {
         let sieve = Sieve::<A>::new(n, isa, success_rate)?;
         let plain = A::new(n, params);
         Some(Box::new(Kernel { n, plain, sieve }))
+    }
+
+    /// Part of a block costs as much as all the tries before it too.
+    fn shortest_span(n: usize) -> u64 {
+        if n <= MAX_BLOCK_SIZE { BLOCK as u64 } else { 1 }
     }
 }
 
