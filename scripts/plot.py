@@ -15,11 +15,16 @@ from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from matplotlib.figure import Figure
+try:
+    from matplotlib.figure import Figure
 
-from plotting import overview, per_case, style
-from plotting.results import Case, Results
-from plotting.tables import InputError
+    from plotting import overview, per_case, style
+    from plotting.results import Case, Results
+    from plotting.tables import InputError
+except ModuleNotFoundError as missing:
+    remedy = "use `uv run`, or `pip install -r scripts/requirements.txt`"
+    print(f"error: {missing.name} is not installed; {remedy}", file=sys.stderr)
+    sys.exit(2)
 
 EXAMPLES = """examples:
   uv run scripts/plot.py results/reproduce
@@ -42,7 +47,7 @@ def parse_arguments() -> argparse.Namespace:
     add("inputs", nargs="+", type=Path, metavar="DIR|FILE.csv", help="result folders, or CSVs")
     add("--out", type=Path, metavar="DIR", help="default: figures/ in a lone folder, else here")
     add("--format", choices=["png", "svg", "pdf"], default="png", help="default: png")
-    add("--only", nargs="+", choices=KINDS, default=KINDS, metavar="KIND", help=", ".join(KINDS))
+    add("--only", action="append", choices=KINDS, metavar="KIND", help=", ".join(KINDS))
     add("--case", default="*", metavar="PATTERN", help="only labels like this; * is any text")
     add("--start-cost", type=int, default=1, metavar="STEPS", help="charged a try (default: 1)")
     arguments = parser.parse_args()
@@ -82,7 +87,7 @@ def draw(arguments: argparse.Namespace) -> None:
     results = Results(arguments.inputs, lambda label: fnmatchcase(label, arguments.case))
     style.apply()
     written: set[Path] = set()
-    for stem, figure in figures(results, arguments.only, arguments.start_cost):
+    for stem, figure in figures(results, arguments.only or KINDS, arguments.start_cost):
         path = arguments.out / f"{file_name(stem)}.{arguments.format}"
         if path in written:
             raise InputError(f"two inputs would both make {path}; plot them one at a time")

@@ -21,6 +21,11 @@ def title(case: Case) -> str:
     return f"{case.label} ({len(case.tries):,} trials)"
 
 
+def is_mostly_cut(case: Case) -> bool:
+    """Whether a limit left too few solved trials to show a distribution."""
+    return bool(case.solved.sum() < min(FIRST, len(case.solved)))
+
+
 def unsolved_after(tries: Floats, chance: float) -> Floats:
     """The exact chance that so many tries all fail."""
     unsolved = np.exp(tries * np.log1p(-chance)) if chance < 1 else tries == 0
@@ -31,7 +36,7 @@ def run_lengths(case: Case) -> Figure | None:
     """For tries and for steps: the share solved by each length, and the tail that remains."""
     lengths = {"tries": case.tries, "steps": case.steps}
     varied = {name: values for name, values in lengths.items() if values.max() > 1}
-    if not varied or not case.solved.any():
+    if not varied or is_mostly_cut(case):
         return None
     figure, axes = style.panels(title(case), 2 * len(varied))
     for (name, values), head, tail in zip(varied.items(), axes[::2], axes[1::2], strict=True):
@@ -109,6 +114,10 @@ def running_means(case: Case) -> Figure | None:
             panel.axhline(case.exact[name], ls="--", color=style.EXACT, lw=1, label="exact")
         for value in case.reported.get(name, []):
             panel.axhline(value, ls=":", color=style.REPORTED, lw=1.8, label="reported")
+        if verdicts := case.verdicts.get(name):
+            # A reported bound is drawn like a value, so its line alone could mislead.
+            words = "claim " + ", ".join(verdicts).replace("-", " ")
+            panel.set_title(words, loc="right", color=style.REPORTED, parse_math=False)
         panel.set(xlabel="trials so far", ylabel=label, xscale="log")
         style.plain_ticks(panel.xaxis)
         style.plain_ticks(panel.yaxis)
@@ -119,7 +128,7 @@ def running_means(case: Case) -> Figure | None:
 def restarts(case: Case) -> Figure | None:
     """How many restarts the solved trials needed, beside the exact expectation."""
     counts = case.tries[case.solved == 1] - 1
-    if not counts.any():
+    if not counts.any() or is_mostly_cut(case):
         return None
     # The rarest thousandth would leave most of the axis empty.
     reach = max(np.quantile(counts, 0.999, method="higher"), 1) + 1

@@ -16,7 +16,7 @@ Floats = NDArray[np.float64]
 
 ENDS = ("", "_low", "_high", "_exact")
 SUMMARY = ["case", *(f"mean_{quantity}{end}" for quantity in ("tries", "steps") for end in ENDS)]
-CLAIMS = ["case", "statistic", "reported"]
+CLAIMS = ["case", "statistic", "reported", "verdict"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Case:
     cut_short: bool
     exact: dict[str, float]
     reported: dict[str, list[float]]
+    verdicts: dict[str, list[str]]
 
 
 class Results:
@@ -93,7 +94,7 @@ class Results:
         outcome = rows.get("outcome", pd.Series("solved", index=rows.index))
         summary = self.summary[self.summary["case"] == label].filter(regex="_exact$")
         exact = {} if summary.empty else summary.iloc[0].dropna().to_dict()
-        claims = groups(self.claims[self.claims["case"] == label], "statistic")
+        claims = list(groups(self.claims[self.claims["case"] == label], "statistic"))
         return Case(
             label=label,
             tries=column("tries") if "tries" in rows else column("restarts") + 1,
@@ -103,6 +104,7 @@ class Results:
             cut_short=bool(outcome.isin(["max_steps", "max_seconds"]).any()),
             exact={str(name).removesuffix("_exact"): value for name, value in exact.items()},
             reported={name: sorted(set(group["reported"].dropna())) for name, group in claims},
+            verdicts={name: sorted(set(group["verdict"].astype(str))) for name, group in claims},
         )
 
 

@@ -58,6 +58,17 @@ def test_a_running_mean_ends_at_the_summarys_value(folder):
     assert (drawn["exact"][0, 1], drawn["reported"][0, 1]) == (45_360, 60_000)
 
 
+def test_a_claims_panel_gives_its_verdict(folder):
+    panel = per_case.running_means(case(folder, MAGIC)).axes[0]
+    assert panel.get_title("right") == "claim not reproduced"
+
+
+def test_one_solved_trial_among_many_makes_no_distribution(tmp_path):
+    (tmp_path / "cut.csv").write_text("tries,outcome\n70,solved\n" + "99,max_tries\n" * 39)
+    trials = case(tmp_path / "cut.csv")
+    assert (per_case.run_lengths(trials), per_case.restarts(trials)) == (None, None)
+
+
 def test_restart_bars_count_the_trials(folder):
     trials = case(folder, "queens-hill-climb+n=8")
     (axes,) = per_case.restarts(trials).axes
