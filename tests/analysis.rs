@@ -139,9 +139,11 @@ fn joined_and_resaved_csvs_give_their_folders_reports() {
         cases
     };
     assert_eq!(cases("joined.csv"), cases("a b"));
+    sandbox.refuses(2, "report joined.csv ./joined.csv", "named twice");
+    std::fs::copy(sandbox.path("joined.csv"), sandbox.path("copy.csv")).unwrap();
     assert!(
         sandbox
-            .run("report joined.csv joined.csv")
+            .run("report joined.csv copy.csv")
             .err
             .contains("this seed and trial came before")
     );
@@ -151,12 +153,9 @@ fn joined_and_resaved_csvs_give_their_folders_reports() {
             .err
             .contains("save them in a file")
     );
-    assert!(
-        sandbox
-            .run("report a/summary.csv")
-            .err
-            .contains("this is a summary")
-    );
+    for command in ["report", "check --against magic-random+n=3"] {
+        sandbox.refuses(2, &format!("{command} a/summary.csv"), "this is a summary");
+    }
 }
 
 #[test]
@@ -293,7 +292,8 @@ fn check_takes_steps_and_limits_and_refuses_what_cannot_be_compared() {
         ("queens-hill-climb+n=8", "has no limit"),
         ("magic-random+n=3 --column steps", "takes none"),
         ("magic-random+n=3+max_seconds=1", "depends on the machine"),
-        ("magic-random+n=3 t.csv", "name the files first"),
+        ("t.csv", "name the files first"),
+        ("magic-random", "the label `magic-random+n=8`"),
     ] {
         let ran = check(rest);
         assert!(ran.code == 2 && ran.err.contains(cause), "{}", ran.err);
@@ -302,6 +302,37 @@ fn check_takes_steps_and_limits_and_refuses_what_cannot_be_compared() {
     assert!(
         partly.code == 2 && partly.out.contains("consistent") && partly.err.contains("absent.csv")
     );
+}
+
+#[test]
+fn a_column_that_numbers_the_rows_is_not_taken_for_the_tries() {
+    let sandbox = Sandbox::new();
+    let restarts = column(&sandbox.trials("queens-hill-climb -n 8", "t"), "restarts");
+    for first in [0, 1] {
+        let rows = (first..)
+            .zip(&restarts)
+            .map(|(row, count)| format!("{row},{count}\n"));
+        sandbox.write(
+            "t.csv",
+            format!("Attempt #,Restarts\n{}", String::from_iter(rows)),
+        );
+        let checked = sandbox.json("check --against queens-hill-climb+n=8 t.csv");
+        assert!(checked[0]["counts"] == "restarts" && checked[0]["verdict"] == "consistent");
+        let tries = |input| sandbox.json(&format!("report {input}"))["cases"][0]["tries"].take();
+        assert_eq!(tries("t.csv"), tries("t"));
+    }
+}
+
+#[test]
+fn shards_are_independent_samples_and_limits_are_not() {
+    let sandbox = Sandbox::new();
+    for (out, flags) in [("a", "1/2"), ("b", "2/2"), ("c", "1/2 --max-tries 3")] {
+        sandbox.trials(&format!("queens-hill-climb -n 8 --shard {flags}"), out);
+    }
+    for (folders, independent) in [("a b", true), ("a c", false)] {
+        let report = sandbox.json(&format!("report {folders}"));
+        assert_eq!(report["comparisons"][0]["independent"], independent);
+    }
 }
 
 #[test]
@@ -337,7 +368,7 @@ fn verify_accepts_all_that_we_print() {
             &sandbox.ok(&format!("solve {case} --seed 1")),
         );
         assert!(
-            ran.code == 0 && ran.out.contains(", 1 valid"),
+            ran.code == 0 && ran.err.is_empty() && ran.out.contains(", 1 valid"),
             "{}{}",
             ran.out,
             ran.err

@@ -167,6 +167,7 @@ fn bad_input_is_explained_and_changes_no_file() {
             "missing/new.csv",
         ),
         ("queens -n 28 --counts missing/", 3, "missing/"),
+        ("queens -n 28 --counts -", 2, "name a file"),
         ("queens -n 28 --counts .", 3, "cannot write ."),
     ] {
         sandbox.refuses(code, &format!("enumerate {args} --csv old.csv"), message);

@@ -24,10 +24,13 @@ mod verify;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
+use clap::error::ContextKind;
 use clap::{CommandFactory, Parser};
 
+use crate::algorithm::Param;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
+use crate::experiment::typed::same_name;
 pub use enumerate::find_squares;
 
 /// Run thousands of seeded trials of a randomized search on all cores, and hold reported averages
@@ -80,7 +83,7 @@ pub fn main(catalog: &Catalog) -> ExitCode {
         signal_hook::consts::SIGXFSZ,
         std::sync::Arc::<std::sync::atomic::AtomicBool>::default(),
     );
-    match dispatch(Command::parse(), catalog) {
+    match parse(catalog).and_then(|command| dispatch(command, catalog)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
@@ -92,6 +95,22 @@ pub fn main(catalog: &Catalog) -> ExitCode {
             error.exit_code().into()
         }
     }
+}
+
+/// clap prints its own errors and help, and exits. It cannot know a parameter typed as a flag.
+fn parse(catalog: &Catalog) -> Result<Command> {
+    Command::try_parse().map_err(|error| {
+        let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+        let typed = flag.as_deref().and_then(|flag| flag.strip_prefix("--"));
+        let mut params = catalog.algorithms.iter().flat_map(|entry| entry.params());
+        let param = typed.and_then(|typed| params.find(|param| same_name(param.name, typed)));
+        match param.filter(|_| error.kind() == clap::error::ErrorKind::UnknownArgument) {
+            Some(Param { name, .. }) => Error::Input(format!(
+                "{name} is a parameter, not a flag; write --set {name}=VALUE, or +{name}=VALUE in a case's label"
+            )),
+            None => error.exit(),
+        }
+    })
 }
 
 fn dispatch(command: Command, catalog: &Catalog) -> Result<()> {

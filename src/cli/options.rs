@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use super::output::say;
 use crate::algorithm::{Cancel, Kernel};
 use crate::error::{Error, Result};
 use crate::experiment::{Given, Sweep, typed};
@@ -73,7 +74,6 @@ impl Machine {
 
 /// The size, parameters and limits of a case.
 #[derive(Debug, clap::Args)]
-#[group(id = "settings")]
 pub(super) struct Settings {
     /// The size: the order of a square, or the number of queens
     #[arg(short, long = "n", value_name = "N")]
@@ -98,12 +98,23 @@ pub(super) fn lists(texts: &[impl AsRef<str>], flag: &str) -> Result<Vec<Given>>
     for text in texts {
         let items =
             typed::list(text.as_ref()).map_err(|why| Error::Input(format!("{flag}: {why}")))?;
+        if items.len() > 1 && typed::is_grouped(text.as_ref().trim(), ',') {
+            let (apart, joined) = (items.join(" and "), items.join("_"));
+            say(format!(
+                "note: {flag} takes a list, so these are {apart}; for one number, write {joined}"
+            ));
+        }
         values.extend(items.into_iter().map(|item| Given::new(item, flag)));
     }
     Ok(values)
 }
 
 impl Settings {
+    pub(super) fn is_empty(&self) -> bool {
+        let limits = [&self.max_tries, &self.max_steps, &self.max_seconds];
+        self.n.is_empty() && self.set.is_empty() && limits.iter().all(|limit| limit.is_none())
+    }
+
     pub(super) fn add_to(&self, sweep: &mut Sweep) -> Result<()> {
         if !self.n.is_empty() {
             sweep.set(Given::new("n", "-n"), lists(&self.n, "-n")?);
@@ -128,7 +139,7 @@ impl Settings {
             let is_one = typed::list(limit).is_ok_and(|items| items.len() == 1);
             if !is_one || key == "max_seconds" && limit.contains(',') {
                 return Err(Error::Input(format!(
-                    "{flag} takes one number, like 2500 or 0.5; to sweep, use --set {key}=A,B"
+                    "{flag} takes one number, with no comma; to sweep, use --set {key}=A,B"
                 )));
             }
             sweep.set(Given::new(key, flag), vec![Given::new(limit, flag)]);

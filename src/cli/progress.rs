@@ -48,9 +48,9 @@ impl Meter {
         if io::stderr().is_terminal() {
             // Trials differ in length by many orders, so the bar measures time.
             let spent = elapsed.as_secs_f64();
-            let fraction = progress
-                .seconds_left
-                .map_or(0.0, |left| spent / (spent + left));
+            let fraction = progress.seconds_left.map_or(0.0, |left| {
+                spent / (spent + left + progress.seconds_guessed)
+            });
             let bar = self.bar.get_or_insert_with(new_bar);
             bar.set_prefix(progress.label.to_owned());
             bar.set_message(status);
@@ -84,14 +84,19 @@ impl Meter {
             status += &format!(", {}/s", metric(progress.done as f64 / now));
         }
         if let Some(left) = progress.seconds_left {
-            status += &format!(", about {} left", time(left.max(0.1)));
+            let how = if progress.seconds_guessed > 0.0 {
+                "over"
+            } else {
+                "about"
+            };
+            status += &format!(", {how} {} left", time(left.max(0.1)));
         }
         status
     }
 }
 
 fn new_bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix}\n{bar:20} {wide_msg}");
+    let style = ProgressStyle::with_template("{bar:20} {prefix}\n{wide_msg}");
     ProgressBar::new(BAR_STEPS as u64).with_style(style.expect("the template is valid"))
 }
 

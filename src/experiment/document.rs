@@ -16,9 +16,14 @@ const LARGEST_FILE: u64 = 4 << 20;
 /// The text of an experiment file: UTF-8, or UTF-16 with a byte-order mark.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let refuse = |why: &str| Error::Input(format!("{}: {why}", path.display()));
-    if !path.exists() || path.is_dir() {
+    if !path.exists() {
         return Err(refuse(
             "no such file; name an experiment file, or use --algorithm",
+        ));
+    }
+    if path.is_dir() {
+        return Err(refuse(
+            "this is a folder; name an experiment file, and a result folder with --out",
         ));
     }
     let mut bytes = Vec::new();

@@ -98,6 +98,17 @@ impl Plan {
         }
     }
 
+    /// Its cases and enumerations in a few words, for a message.
+    pub(crate) fn contents(&self) -> String {
+        let cases = self.cases.iter().map(|case| &case.label);
+        let mut labels = cases.chain(self.enumerations.iter().map(|e| &e.label));
+        match (labels.next(), labels.count()) {
+            (None, _) => "nothing".to_owned(),
+            (Some(only), 0) => only.clone(),
+            (Some(first), more) => format!("{first} and {more} more"),
+        }
+    }
+
     /// The cases, enumerations and claims whose label passes.
     pub(crate) fn only(&self, passes: impl Fn(&str) -> bool) -> Self {
         let mut plan = self.clone();

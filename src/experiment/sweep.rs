@@ -137,7 +137,7 @@ fn make_case(entry: &Entry, algorithm: &Given, choice: &mut Choice<'_>) -> Resul
     let name = entry.name;
     let size = take(choice, "n").ok_or_else(|| {
         algorithm.error(format!(
-            "{name} needs a size; give n, as in `-n 4` or `n = 4`"
+            "{name} needs a size; give n, as in `-n 8`, `n = 8` or the label `{name}+n=8`"
         ))
     })?;
     let (smallest, largest) = (*entry.sizes.start() as u64, *entry.sizes.end() as u64);
@@ -148,9 +148,10 @@ fn make_case(entry: &Entry, algorithm: &Given, choice: &mut Choice<'_>) -> Resul
         if has_effect(param, &params) {
             let value = match take(choice, param.name) {
                 Some(given) => given.value_of(param)?,
-                None => param
-                    .default(n)
-                    .ok_or_else(|| algorithm.error(why_needed(param, &params)))?,
+                None => param.default(n).ok_or_else(|| {
+                    let cause = param.only_with.and_then(|(key, _)| take(choice, key));
+                    cause.unwrap_or(algorithm).error(why_needed(param, &params))
+                })?,
             };
             params.push(param.name, value);
         }

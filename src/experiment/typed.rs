@@ -42,7 +42,7 @@ pub(crate) fn grouped(number: impl Into<u128>) -> String {
 }
 
 /// Whether the text is digits in threes, like `1,000,000`.
-fn is_grouped(text: &str, separator: char) -> bool {
+pub(crate) fn is_grouped(text: &str, separator: char) -> bool {
     let digits = |group: &str| group.bytes().all(|b| b.is_ascii_digit());
     text.split_once(separator).is_some_and(|(first, rest)| {
         (1..=3).contains(&first.len())

@@ -66,11 +66,13 @@ pub(crate) struct Progress<'a> {
     /// 0 if it is not known.
     pub(crate) total: u64,
     pub(crate) tries: u64,
+    /// For the jobs whose pace is known.
     pub(crate) seconds_left: Option<f64>,
+    /// For the others, if each is as long as those are on average. It can be far off.
+    pub(crate) seconds_guessed: f64,
 }
 
 impl<'a> Progress<'a> {
-    /// A job of which nothing is known yet is taken to be as long as the others are on average.
     pub(super) fn new(jobs: impl Iterator<Item = (&'a str, Pace)>, threads: usize) -> Self {
         let mut progress = Self::default();
         let (mut known, mut unknown, mut spent, mut left) = (0.0, 0.0, 0.0, 0.0);
@@ -88,8 +90,30 @@ impl<'a> Progress<'a> {
                 None => unknown += 1.0,
             }
         }
-        let all_left = left + unknown * (spent + left) / known;
-        progress.seconds_left = Some(all_left / threads as f64).filter(|s| s.is_finite());
+        if known > 0.0 {
+            progress.seconds_left = Some(left / threads as f64).filter(|s| s.is_finite());
+            progress.seconds_guessed = unknown * (spent + left) / known / threads as f64;
+        }
         progress
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_not_yet_started_is_kept_out_of_the_time_left() {
+        let unstarted = Pace {
+            left: 30,
+            ..Pace::default()
+        };
+        let mut started = unstarted;
+        started.record(10, 10, Duration::from_secs(4));
+        let progress = Progress::new([("a", started), ("b", unstarted)].into_iter(), 2);
+        assert_eq!(
+            (progress.seconds_left, progress.seconds_guessed),
+            (Some(4.0), 6.0)
+        );
     }
 }

@@ -89,10 +89,12 @@ impl Manifest {
 
     pub(crate) fn read(dir: &Path) -> Result<Self> {
         Self::find(dir)?.ok_or_else(|| {
-            Error::Input(format!(
-                "{} is not a result folder: it has no {MANIFEST}; name the --out of a run",
-                dir.display()
-            ))
+            let why = if dir.exists() {
+                format!("it has no {MANIFEST}; name the --out of a run")
+            } else {
+                "it does not exist; check the path".to_owned()
+            };
+            Error::Input(format!("{} is not a result folder: {why}", dir.display()))
         })
     }
 

@@ -183,8 +183,9 @@ pub(crate) fn admit(dir: &Path, plan: &Plan, force: bool) -> Result<Option<Manif
     if let Some(held) = &held {
         if let Some(conflict) = top_up::conflict(&held.plan, plan).filter(|_| !force) {
             return Err(Error::Input(format!(
-                "{} holds another experiment: {conflict}; choose another --out, or replace it with --force",
-                dir.display()
+                "{} holds another experiment: {conflict}; choose another --out, or use --force, which deletes all its results ({})",
+                dir.display(),
+                held.plan.contents()
             )));
         }
         ours.extend(manifest::files_of(dir, &held.plan));

@@ -145,7 +145,7 @@ fn difference(plan: &Plan, model: &Plan) -> Option<String> {
 pub(super) fn shortfalls<'a>(dir: &Path, plan: &'a Plan) -> Result<Vec<(&'a str, String)>> {
     let mut shortfalls = Vec::new();
     for case in &plan.cases {
-        let rows = TrialFile::new(dir, plan, case).read_all(drop)?.rows;
+        let rows = TrialFile::new(dir, plan, case).rows()?;
         let wanted = plan.shard.share(case.trials);
         if rows < wanted {
             shortfalls.push((&*case.label, format!("has {rows} of {wanted} trials")));

@@ -65,8 +65,9 @@ impl TrialFile {
         Ok(at)
     }
 
-    pub(super) fn read_all(&self, visit: impl FnMut(Row)) -> Result<Position> {
-        self.read(Position::default(), |_| false, visit)
+    /// How many rows there are. Each is checked.
+    pub(crate) fn rows(&self) -> Result<u64> {
+        Ok(self.read(Position::default(), |_| false, drop)?.rows)
     }
 
     /// The first `rows` rows: the same on every pass, even while a run adds more.

@@ -54,7 +54,27 @@ fn bad_input_gets_one_message_before_any_work() {
         ("run missing.toml", "no such file"),
         ("run huge.toml", "4 MiB at most"),
         ("run latin.toml", "line 2 is not UTF-8"),
-        ("run latin.toml -n 4", "cannot be used with"),
+        ("run latin.toml -n 4", "put them in a [[case]]"),
+        ("run", "name an experiment file, or give --algorithm"),
+        ("run .", "this is a folder"),
+        ("run queens-swap -n 8", "put --algorithm before it"),
+        (
+            "run --algorithm queens-swap -n 8 10",
+            "commas and no spaces",
+        ),
+        (
+            "solve queens-hill-climb -n 8 --sideways 9",
+            "write --set sideways=",
+        ),
+        (
+            "solve queens-swap -n 8 --set restart=luby",
+            "--set: restart=luby needs cutoff",
+        ),
+        (
+            "solve queens-swap -n 12,500",
+            "for one number, write 12_500",
+        ),
+        ("merge absent --out out", "it does not exist"),
         ("solve queens-swap -n 4,5", "give one value"),
         ("solve queens-swap+n=4 -n 5", "n is given twice"),
         ("solve queens-hill-climb -n 4 --start 1,2", "--start: "),
@@ -78,6 +98,10 @@ fn a_folder_with_another_experiment_is_refused_with_the_difference() {
     sandbox.ok(CLIMB);
     for (option, message) in [
         ("--seed 1", "it has seed 0, not 1"),
+        (
+            "--seed 1",
+            "deletes all its results (queens-hill-climb+n=8)",
+        ),
         ("--timing", "no seconds column"),
         ("--solutions", "no solution column"),
         ("--shard 1/2", "an unsharded run, not shard 1/2"),

@@ -171,6 +171,25 @@ fn a_dry_run_gives_expected_tries_and_writes_nothing() {
 }
 
 #[test]
+fn a_dry_run_tells_what_is_left_to_do_and_what_force_would_delete() {
+    let sandbox = Sandbox::new();
+    let run = "run --algorithm queens-hill-climb -n 6,8";
+    sandbox.ok(&format!("{run} --trials 100"));
+    let before = files(&sandbox.path(""));
+    let more = sandbox.ok(&format!("{run} --trials 877 --dry-run"));
+    assert!(
+        more.contains(" 777 ") && more.contains("holds: 200."),
+        "{more}"
+    );
+    let anew = sandbox.ok(&format!("{run} --trials 877 --dry-run --force"));
+    assert!(
+        anew.contains(" 877 ") && anew.contains("n=6 and 1 more"),
+        "{anew}"
+    );
+    assert!(files(&sandbox.path("")) == before);
+}
+
+#[test]
 fn tables_fit_100_columns() {
     let sandbox = mixed();
     for line in ["list", "run mixed.toml", "reproduce --trials 2"] {

@@ -26,6 +26,7 @@ const MOST_TRIALS: u64 = 1_000_000;
 /// trials that are run for the purpose. Honest programs, however many, are called different in
 /// about 1 check in 100.
 #[derive(Debug, clap::Args)]
+#[command(override_usage = "lasvegas check [OPTIONS] <FILE.csv>... --against <CASE>...")]
 #[command(after_help = "Examples:
   lasvegas check tries.txt --against magic-pairs+n=4
   lasvegas check mine.csv --column steps --against queens-hill-climb+n=8+sideways=100
@@ -33,7 +34,7 @@ const MOST_TRIALS: u64 = 1_000_000;
       queens-hill-climb+n=8+heuristic=lines")]
 pub(super) struct Args {
     /// CSVs with a row for each trial, or one number a line; - is standard input
-    #[arg(required = true, value_name = "FILE.csv")]
+    #[arg(value_name = "FILE.csv")]
     files: Vec<PathBuf>,
     /// The labels of cases; matching one is enough
     #[arg(long, required = true, num_args = 1.., value_name = "CASE")]
@@ -108,7 +109,21 @@ impl Judgement<'_> {
     }
 }
 
-pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
+pub(super) fn run(mut args: Args, catalog: &Catalog) -> Result<()> {
+    // `--against` takes every word after it, and so any files that come last.
+    let is_file = |word: &String| {
+        word == "-"
+            || Path::new(word)
+                .metadata()
+                .is_ok_and(|found| !found.is_dir())
+    };
+    let last_case = args.against.iter().rposition(|word| !is_file(word));
+    let files = args.against.drain(last_case.unwrap_or(0) + 1..);
+    args.files.extend(files.map(PathBuf::from));
+    if args.files.is_empty() {
+        let cause = "there is no file to check; check its path, and name it before --against";
+        return Err(Error::Input(cause.into()));
+    }
     let cases = args.against.iter().map(|label| case(label, catalog));
     let cases = cases.collect::<Result<Vec<Case>>>()?;
     let runner = args.machine.runner()?;

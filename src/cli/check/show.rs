@@ -45,9 +45,7 @@ fn one(judgement: &Judgement<'_>) -> String {
     ];
     lines.extend(judgement.detectable.map(|factors| {
         let [lower, higher] = percents(factors);
-        format!(
-            "So many rows would show a mean that is {lower} lower or {higher} higher, 4 times in 5."
-        )
+        format!("So many rows would detect a mean {lower} lower or {higher} higher, 4 times in 5.")
     }));
     lines.extend(explanation(judgement));
     lines
@@ -63,7 +61,7 @@ fn many(judgements: &[Judgement<'_>]) -> String {
         ">rows",
         ">mean",
         ">ratio (95% interval)",
-        ">would show",
+        ">detectable",
         ">p",
         "verdict",
     ];
@@ -108,7 +106,7 @@ fn many(judgements: &[Judgement<'_>]) -> String {
     }
     let key = format!(
         "Each sample stands under the case that it fits best. p is corrected for {} samples. \
-         \"Would show\" is the change of the mean that so many rows reveal 4 times in 5.",
+         \"Detectable\" is the change of the mean that so many rows reveal 4 times in 5.",
         judgements.len()
     );
     let parts = [table.text(), remarks.join("\n"), wrapped(&key)];

@@ -20,6 +20,11 @@ pub(super) struct Draft {
 impl Draft {
     /// Fails now if the file could not be written later. `flag` keeps two drafts' names apart.
     pub(super) fn open(name: &Path, flag: &str) -> Result<Self> {
+        if name == Path::new("-") {
+            return Err(Error::Input(format!(
+                "--{flag} cannot be -, since the count goes to standard output; name a file"
+            )));
+        }
         let existing = match OpenOptions::new().append(true).open(name) {
             Err(error) if error.kind() == ErrorKind::NotFound && ends_in_file_name(name) => None,
             opened => Some(opened.at("write", name)?),

@@ -223,9 +223,7 @@ impl Request {
                 meter.show(&Progress {
                     label: &self.label,
                     done,
-                    total: 0,
-                    tries: 0,
-                    seconds_left: None,
+                    ..Progress::default()
                 });
             }
             Ok(())

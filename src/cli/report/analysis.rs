@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::experiment::CasePlan;
+use crate::experiment::{CasePlan, Shard};
 use crate::stats::{
     Advice, Class, Estimate, Profile, Quantity, Statistic, Summary, geometric_speed_ups,
 };
@@ -41,6 +41,7 @@ pub(super) struct Subject<'a> {
     pub(super) analysis: &'a Analysis,
     pub(super) is_complete: bool,
     seed: u64,
+    shard: Shard,
 }
 
 /// Cases of one problem and n, cheapest first.
@@ -92,6 +93,7 @@ impl Section {
             analysis: &self.analyses[at],
             is_complete: self.results.is_complete(at),
             seed: plan.seed,
+            shard: plan.shard,
         })
     }
 }
@@ -100,7 +102,8 @@ impl Subject<'_> {
     fn shares_streams(&self, other: &Self) -> bool {
         let (a, b) = (self.case, other.case);
         let is_same = (&a.algorithm, &a.parameters) == (&b.algorithm, &b.parameters);
-        self.seed == other.seed && !a.problem.is_empty() && is_same
+        let are_apart = self.shard.of == other.shard.of && self.shard != other.shard;
+        self.seed == other.seed && !are_apart && !a.problem.is_empty() && is_same
     }
 }
 

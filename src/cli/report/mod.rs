@@ -6,6 +6,7 @@ mod json;
 mod loose;
 mod page;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use analysis::{Analysis, Section};
@@ -13,7 +14,7 @@ use analysis::{Analysis, Section};
 use super::options::count;
 use super::output::print;
 use crate::catalog::Catalog;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::stats::{Profile, Source};
 use crate::store::foreign::name_of;
 use crate::store::{Results, TrialFile};
@@ -30,8 +31,8 @@ const LARGEST_START_COST: u64 = 1_000_000_000_000;
   lasvegas report mine.csv --format markdown
 
   # The best cutoff, from trials of one try each:
-  lasvegas run --algorithm queens-min-conflicts -n 10 --max-tries 1 --trials 1e5 --out tries
-  lasvegas report tries --start-cost 10")]
+  lasvegas run --algorithm queens-min-conflicts -n 10 --max-tries 1 --trials 1e5 --out once
+  lasvegas report once --start-cost 10")]
 pub(super) struct Args {
     /// Result folders, or CSVs with a row for each trial
     #[arg(required = true, value_name = "DIR|FILE.csv")]
@@ -53,6 +54,14 @@ enum Format {
 }
 
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
+    let mut named = HashSet::new();
+    let is_repeat = |path: &&PathBuf| path.canonicalize().is_ok_and(|path| !named.insert(path));
+    if let Some(path) = args.inputs.iter().find(is_repeat) {
+        return Err(Error::Input(format!(
+            "{} is named twice; name it once",
+            name_of(path)
+        )));
+    }
     let (folders, files): (Vec<&Path>, Vec<&Path>) = args
         .inputs
         .iter()

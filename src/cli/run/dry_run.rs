@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use crate::cli::figures::{optional, time};
 use crate::cli::table::table;
+use crate::error::Result;
 use crate::experiment::typed::grouped;
 use crate::experiment::{Experiment, Plan};
 use crate::runner::{Runner, rate};
+use crate::store::{self, TrialFile};
 
 /// The time spent on measuring rates: for one case, and for all together.
 const SAMPLE: Duration = Duration::from_millis(30);
@@ -18,7 +20,10 @@ pub(super) fn describe(
     plan: &Plan,
     runner: &Runner,
     out: &Path,
-) -> String {
+    force: bool,
+) -> Result<String> {
+    let held = store::admit(out, plan, force)?;
+    let mut found = 0;
     let mut table = table(&["case", ">trials", ">tries a trial", ">time"]);
     let expected: Vec<_> = experiment
         .cases
@@ -27,11 +32,18 @@ pub(super) fn describe(
         .collect();
     let sample = SAMPLE.min(ALL_SAMPLES / expected.iter().flatten().count().max(1) as u32);
     let (mut total, mut unknown) = (0.0, experiment.enumerations.len());
-    for ((case, trials), tries) in experiment.cases.iter().zip(expected) {
-        let trials = plan.shard.share(*trials);
-        let seconds = tries.map(|tries| {
-            trials as f64 * tries / rate(case, runner.kernel, sample) / runner.threads as f64
-        });
+    for (((case, _), planned), tries) in experiment.cases.iter().zip(&plan.cases).zip(expected) {
+        let mut trials = plan.shard.share(planned.trials);
+        if held.is_some() && !force {
+            let done = TrialFile::new(out, plan, planned).rows()?.min(trials);
+            (found, trials) = (found + done, trials - done);
+        }
+        let seconds = match trials {
+            0 => Some(0.0),
+            _ => tries.map(|tries| {
+                trials as f64 * tries / rate(case, runner.kernel, sample) / runner.threads as f64
+            }),
+        };
         total += seconds.unwrap_or(0.0);
         unknown += usize::from(seconds.is_none());
         let shown = seconds.map_or_else(|| "-".to_owned(), time);
@@ -48,12 +60,23 @@ pub(super) fn describe(
             time(total)
         ),
     };
-    format!(
-        "{}\n\nSeed {}, threads {}, kernel {}, into {}.\n{total}",
+    let folder = match held {
+        Some(held) if force => format!(
+            "--force would first delete its results ({}).\n",
+            held.plan.contents()
+        ),
+        _ if found > 0 => format!(
+            "The table leaves out the trials that it already holds: {}.\n",
+            grouped(found)
+        ),
+        _ => String::new(),
+    };
+    Ok(format!(
+        "{}\n\nSeed {}, threads {}, kernel {}, into {}.\n{folder}{total}",
         table.trim_fmt(),
         plan.seed,
         runner.threads,
         runner.kernel.name(),
         out.display()
-    )
+    ))
 }

@@ -11,12 +11,11 @@ use super::findings;
 use super::options::{Machine, Settings, count, lists};
 use super::output::{print, say};
 use super::signals::catch_signals;
-
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
+use crate::experiment::typed::{quoted, same_name};
 use crate::experiment::{Columns, Experiment, MAX_SEED, MAX_TRIALS, Plan, Shard, Sweep, read_text};
-
-use crate::store::{self, Results};
+use crate::store::Results;
 use sitting::{sit, with_advice};
 
 /// Run an experiment from a file or from flags, and write its result folder
@@ -30,7 +29,7 @@ use sitting::{sit, with_advice};
   lasvegas run --algorithm queens-hill-climb -n 8,10 --set sideways=0,100 --dry-run")]
 pub(super) struct Args {
     /// An experiment file
-    #[arg(value_name = "FILE.toml", required_unless_present = "algorithm", conflicts_with_all = ["algorithm", "settings"])]
+    #[arg(value_name = "FILE.toml")]
     file: Option<PathBuf>,
     /// The algorithm. It, -n and --set take lists, like -n 3,4, which are crossed
     #[arg(long, value_name = "NAME")]
@@ -80,6 +79,35 @@ pub(super) struct Sharded {
     shard: Option<Shard>,
 }
 
+impl Args {
+    /// What is wrong, unless the cases come from a file alone or from flags alone.
+    fn mistake(&self, catalog: &Catalog) -> Option<String> {
+        let Some(file) = &self.file else {
+            let message =
+                "there is nothing to run; name an experiment file, or give --algorithm and -n";
+            return self.algorithm.is_empty().then(|| message.to_owned());
+        };
+        let word = file.to_string_lossy();
+        let shown = quoted(&word);
+        if !self.algorithm.is_empty() {
+            Some(format!(
+                "{shown} stands for an experiment file, which cannot be used with --algorithm; \
+                 write a list with commas and no spaces, and --set before each parameter"
+            ))
+        } else if !file.exists() && catalog.names().any(|name| same_name(name, &word)) {
+            Some(format!(
+                "{shown} is an algorithm, not a file; put --algorithm before it"
+            ))
+        } else if !self.settings.is_empty() {
+            Some(format!(
+                "-n, --set and limits cannot be used with an experiment file; put them in a [[case]] of {shown}"
+            ))
+        } else {
+            None
+        }
+    }
+}
+
 impl Options {
     pub(super) fn out(&self, name: &str) -> PathBuf {
         self.out
@@ -117,6 +145,9 @@ pub(super) fn name_of(file: &Path) -> String {
 }
 
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
+    if let Some(mistake) = args.mistake(catalog) {
+        return Err(Error::Input(mistake));
+    }
     let (name, experiment) = if let Some(file) = &args.file {
         let experiment =
             Experiment::from_toml(&file.to_string_lossy(), &read_text(file)?, catalog)?;
@@ -156,8 +187,13 @@ pub(super) fn perform(
     let plan = options.plan(&experiment, shard);
     let runner = options.machine.runner()?;
     if options.dry_run {
-        store::admit(&out, &plan, options.force)?;
-        return print(dry_run::describe(&experiment, &plan, &runner, &out));
+        return print(dry_run::describe(
+            &experiment,
+            &plan,
+            &runner,
+            &out,
+            options.force,
+        )?);
     }
 
     let started = Instant::now();

@@ -194,9 +194,17 @@ fn queen_of(rows: &[Vec<u32>], column: usize) -> Result<u32, String> {
     }
 }
 
-/// The line that `enumerate --display` puts above each solution.
+/// A line that `enumerate --display` puts above a solution, or `solve` below it.
 fn is_label(text: &str) -> bool {
-    text.trim().strip_prefix("Solution:").is_some_and(is_number)
+    text.trim()
+        .split_once(':')
+        .is_some_and(|parts| match parts {
+            ("Solution" | "seed" | "trial" | "tries" | "restarts" | "steps", value) => {
+                is_number(value)
+            }
+            ("case", label) => label.contains("+n="),
+            parts => parts == ("outcome", " solved"),
+        })
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -9,6 +9,8 @@ const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 pub(super) const NONE: u8 = 0x1F;
 /// The header is among this many lines.
 const LINES: usize = 200;
+/// No measured counts rise by one for this many rows.
+const NUMBERED_ROWS: usize = 8;
 
 pub(super) struct Layout {
     /// The lines that are not rows: the header and all above it.
@@ -17,6 +19,8 @@ pub(super) struct Layout {
     pub(super) header: Option<Vec<String>>,
     pub(super) separator: u8,
     pub(super) thousands: Thousands,
+    /// The columns that count 0, 1, 2, … or 1, 2, 3, … down the first rows.
+    pub(super) numberings: Vec<usize>,
 }
 
 /// A name without its letter case, spaces and punctuation: `Last try steps` is `lasttrysteps`.
@@ -117,14 +121,33 @@ impl Layout {
 
     fn new(lines: &[String], header: Option<usize>, separator: u8) -> Self {
         let (above, rows) = lines.split_at(header.map_or(0, |at| at + 1));
-        let cells: Vec<String> = rows.iter().flat_map(|row| split(row, separator)).collect();
+        let rows: Vec<Vec<String>> = rows.iter().map(|row| split(row, separator)).collect();
+        let cells = rows.iter().flatten().map(String::as_str);
         Self {
             above: above.to_vec(),
             header: above.last().map(|line| split(line, separator)),
             separator,
-            thousands: Thousands::of(cells.iter().map(String::as_str), separator == b';'),
+            thousands: Thousands::of(cells, separator == b';'),
+            numberings: numberings(&rows),
         }
     }
+}
+
+fn numberings(rows: &[Vec<String>]) -> Vec<usize> {
+    let is_numbering = |&column: &usize| {
+        let numbers = || {
+            rows.iter()
+                .filter_map(|row| row.get(column)?.parse::<usize>().ok())
+        };
+        let counts_from = |first| {
+            numbers()
+                .take(NUMBERED_ROWS)
+                .eq(first..first + NUMBERED_ROWS)
+        };
+        counts_from(0) || counts_from(1)
+    };
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    (0..width).filter(is_numbering).collect()
 }
 
 /// Whether `lines` are a header and rows whose cells are set apart by spaces alone.

@@ -48,11 +48,14 @@ impl Counted {
     }
 
     /// The column that counts this: the one of that name, or else the only one that suggests it.
+    /// `Attempt` is as likely to head the rows' numbers, so those suggest nothing.
     pub(super) fn column(self, table: &Table<'_>) -> Result<Option<usize>> {
         if let Some(column) = table.column(self.name())? {
             return Ok(Some(column));
         }
-        let suggests = |&at: &usize| Self::suggested_by(&table.names[at]) == Some(self);
+        let suggests = |at: &usize| {
+            Self::suggested_by(&table.names[*at]) == Some(self) && !table.numberings.contains(at)
+        };
         match (0..table.names.len()).filter(suggests).collect::<Vec<_>>()[..] {
             [] => Ok(None),
             [only] => Ok(Some(only)),
@@ -178,6 +181,7 @@ fn choose(table: &mut Table<'_>, selection: Selection<'_>) -> Result<(usize, Cou
         Some(_) if is_bare && suggested.is_some() => 0,
         Some(name) => named(table, name, "--column")?,
         None => {
+            table.refuse_summary()?;
             for kind in Counted::ALL
                 .into_iter()
                 .filter(|&kind| counted.is_none_or(|c| c == kind))

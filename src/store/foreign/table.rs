@@ -29,6 +29,8 @@ pub(super) struct Table<'a> {
     pub(super) place: Place,
     /// As the header spells them. A file of bare numbers has one column, with an empty name.
     pub(super) names: Vec<String>,
+    /// The columns that only number the rows.
+    pub(super) numberings: Vec<usize>,
     pub(super) notes: &'a mut Notes,
     reader: csv::Reader<Box<dyn Read>>,
     row: ByteRecord,
@@ -59,6 +61,7 @@ impl<'a> Table<'a> {
         Self {
             place: text.place.clone(),
             names,
+            numberings: layout.numberings,
             notes,
             reader: layout::reader(layout.separator)
                 .buffer_capacity(1 << 16)
@@ -82,6 +85,14 @@ impl<'a> Table<'a> {
                 quote(name)
             ))),
             (first, _) => Ok(first),
+        }
+    }
+
+    /// A summary.csv has columns that look like counts of trials, and are not.
+    pub(super) fn refuse_summary(&self) -> Result<()> {
+        match self.column("mean_tries")? {
+            Some(_) => Err(self.error("this is a summary; name the files under trials/ instead")),
+            None => Ok(()),
         }
     }
 

@@ -143,10 +143,7 @@ fn label(table: &mut Table<'_>, naming: &[usize], size: Option<usize>) -> Result
 
 impl Columns {
     fn of(table: &mut Table<'_>) -> Result<Self> {
-        if table.column("mean_tries")?.is_some() {
-            let cause = "this is a summary; name its folder, or the files under trials/";
-            return Err(table.error(cause));
-        }
+        table.refuse_summary()?;
         let mut columns = Self {
             tries: Counted::Tries.column(table)?,
             restarts: Counted::Restarts.column(table)?,

@@ -36,7 +36,7 @@ impl Algorithm for HillClimb {
     type Problem = Queens;
 
     const NAME: &str = "queens-hill-climb";
-    const ABOUT: &str = "move one queen at a time to lower h; else restart";
+    const ABOUT: &str = "moves one queen at a time to lower h; else restarts";
     const PARAMS: &[Param] = rules::PARAMS;
 
     fn new(n: usize, params: &Params) -> Self {

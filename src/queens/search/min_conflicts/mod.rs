@@ -30,7 +30,7 @@ impl Algorithm for MinConflicts {
     type Problem = Queens;
 
     const NAME: &str = "queens-min-conflicts";
-    const ABOUT: &str = "move an attacked queen to its least attacked row";
+    const ABOUT: &str = "moves an attacked queen to its least attacked row";
     const PARAMS: &[Param] = &[
         Param::choice(
             "start",

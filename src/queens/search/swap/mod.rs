@@ -29,7 +29,7 @@ impl Algorithm for Swap {
     type Problem = Queens;
 
     const NAME: &str = "queens-swap";
-    const ABOUT: &str = "swap the rows of attacked queens while that lowers h";
+    const ABOUT: &str = "swaps the rows of attacked queens to lower h";
     const SIZES: RangeInclusive<usize> = 1..=LARGEST_BOARD;
 
     fn new(n: usize, _: &Params) -> Self {
