@@ -308,10 +308,12 @@ fn check_takes_steps_and_limits_and_refuses_what_cannot_be_compared() {
 fn a_column_that_numbers_the_rows_is_not_taken_for_the_tries() {
     let sandbox = Sandbox::new();
     let restarts = column(&sandbox.trials("queens-hill-climb -n 8", "t"), "restarts");
-    for first in [0, 1] {
-        let rows = (first..)
+    // From 0, as a spreadsheet may save them, and from 1 with a gap.
+    for (first, point, gap) in [(0, ".0", 0), (1, "", 4)] {
+        let numbers = (first..).filter(|&row| gap == 0 || row != gap);
+        let rows = numbers
             .zip(&restarts)
-            .map(|(row, count)| format!("{row},{count}\n"));
+            .map(|(row, count)| format!("{row}{point},{count}\n"));
         sandbox.write(
             "t.csv",
             format!("Attempt #,Restarts\n{}", String::from_iter(rows)),

@@ -1,6 +1,6 @@
 //! Where a table's header is and what separates its cells, judged from the start of the file.
 
-use super::count::{Thousands, is_number};
+use super::count::{self, Thousands, is_number};
 use super::text::Text;
 use crate::error::Result;
 
@@ -9,8 +9,8 @@ const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 pub(super) const NONE: u8 = 0x1F;
 /// The header is among this many lines.
 const LINES: usize = 200;
-/// No measured counts rise by one for this many rows.
-const NUMBERED_ROWS: usize = 8;
+/// Measured counts do not rise by one so often in a dozen rows. Row numbers do, even with a gap.
+const NUMBERING_RISES: usize = 8;
 
 pub(super) struct Layout {
     /// The lines that are not rows: the header and all above it.
@@ -19,7 +19,7 @@ pub(super) struct Layout {
     pub(super) header: Option<Vec<String>>,
     pub(super) separator: u8,
     pub(super) thousands: Thousands,
-    /// The columns that count 0, 1, 2, … or 1, 2, 3, … down the first rows.
+    /// The columns that count up by one down the first rows.
     pub(super) numberings: Vec<usize>,
 }
 
@@ -123,28 +123,26 @@ impl Layout {
         let (above, rows) = lines.split_at(header.map_or(0, |at| at + 1));
         let rows: Vec<Vec<String>> = rows.iter().map(|row| split(row, separator)).collect();
         let cells = rows.iter().flatten().map(String::as_str);
+        let thousands = Thousands::of(cells, separator == b';');
         Self {
             above: above.to_vec(),
             header: above.last().map(|line| split(line, separator)),
             separator,
-            thousands: Thousands::of(cells, separator == b';'),
-            numberings: numberings(&rows),
+            thousands,
+            numberings: numberings(&rows, thousands),
         }
     }
 }
 
-fn numberings(rows: &[Vec<String>]) -> Vec<usize> {
+fn numberings(rows: &[Vec<String>], thousands: Thousands) -> Vec<usize> {
     let is_numbering = |&column: &usize| {
-        let numbers = || {
-            rows.iter()
-                .filter_map(|row| row.get(column)?.parse::<usize>().ok())
-        };
-        let counts_from = |first| {
-            numbers()
-                .take(NUMBERED_ROWS)
-                .eq(first..first + NUMBERED_ROWS)
-        };
-        counts_from(0) || counts_from(1)
+        let cells = rows.iter().filter_map(|row| row.get(column));
+        let counts = cells.filter_map(|cell| count::parse(cell, thousands).ok());
+        let first: Vec<u64> = counts.take(12).map(|count| count.value).collect();
+        let rises = first
+            .windows(2)
+            .filter(|two| two[1].wrapping_sub(two[0]) == 1);
+        rises.count() >= NUMBERING_RISES
     };
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
     (0..width).filter(is_numbering).collect()
