@@ -84,9 +84,9 @@ fn kernels(lab: &Lab) {
     }
 }
 
-/// The same work on two threads and on one.
+/// The same work on two threads and on one. Two separate processes show what the machine allows.
 fn threads(lab: &Lab) {
-    println!("| work | two threads over one |\n| --- | --- |");
+    println!("| work | two threads over one | two processes over one |\n| --- | --- | --- |");
     for (name, options) in [
         (
             "`magic-random` n=4, trials of up to 10⁸ tries",
@@ -105,15 +105,23 @@ fn threads(lab: &Lab) {
             lab.sized("--algorithm queens-hill-climb -n 8", 1.0),
         ),
         (
-            "one trial of `magic-random` n=5, cut at 5×10⁹ tries",
-            "--algorithm magic-random -n 5 --max-tries 5e9 --trials 1".to_owned(),
+            "one trial of `magic-random` n=5, cut at 2×10⁹ tries",
+            "--algorithm magic-random -n 5 --max-tries 2e9 --trials 1".to_owned(),
         ),
     ] {
         let seconds = |threads| lab.run(&format!("{options} --threads {threads}")).seconds;
-        println!(
-            "| {name} | {:.2}× |",
-            median((0..ROUNDS).map(|_| seconds(1) / seconds(2)))
-        );
+        let round = |_| {
+            let (one, two) = (seconds(1), seconds(2));
+            let apart = std::thread::scope(|scope| {
+                let other = scope.spawn(|| seconds(1));
+                [seconds(1), other.join().expect("a finished run")]
+            });
+            [one / two, one / apart[0] + one / apart[1]]
+        };
+        // A ratio near 2 needs more rounds than one in the hundreds.
+        let rounds: Vec<[f64; 2]> = (0..2 * ROUNDS + 1).map(round).collect();
+        let [threads, processes] = [0, 1].map(|at| median(rounds.iter().map(|round| round[at])));
+        println!("| {name} | {threads:.2}× | {processes:.2}× |");
     }
 }
 
