@@ -67,7 +67,7 @@ impl Algorithm for Die {
 
 fn case(label: &str) -> Case {
     let sweep = Sweep::from_label(&Given::new(label, "test")).unwrap();
-    sweep.case(&Catalog::empty().with::<Die>()).unwrap()
+    sweep.case(&Catalog::default().with::<Die>()).unwrap()
 }
 
 fn runner(threads: usize) -> Runner {
@@ -195,8 +195,7 @@ fn a_slow_trial_holds_up_no_other() {
 #[test]
 fn even_the_slowest_worker_is_given_whole_blocks() {
     for (label, length) in [("magic-pairs+n=6", 65_536), ("magic-repair+n=6", 1)] {
-        let sweep = Sweep::from_label(&Given::new(label, "test")).unwrap();
-        let case = sweep.case(&Catalog::default()).unwrap();
+        let case = case(label);
         let mut long = LongTrial::new(&case, 0, 0, true);
         assert_eq!(long.share(1).tries, 0..length);
         assert_eq!(long.share(1).tries, length..2 * length);
@@ -226,8 +225,7 @@ fn the_winning_try_of_every_uncut_reference_trial_draws_its_square() {
         "/results/reference/uncut/trials"
     );
     for (label, trials) in [("magic-random+n=4", 300), ("magic-end-of-row+n=5", 1)] {
-        let sweep = Sweep::from_label(&Given::new(label, "test")).unwrap();
-        let (case, watch) = (sweep.case(&Catalog::default()).unwrap(), Watch::never());
+        let (case, watch) = (case(label), Watch::never());
         let mut search = case.entry.search(case.n, &case.params, Kernel::Plain);
         let reader = csv::Reader::from_path(format!("{folder}/{label}.csv")).unwrap();
         let rows: Vec<_> = reader.into_records().map(Result::unwrap).collect();

@@ -97,6 +97,13 @@ fn killed(dir: &Path) {
     store.checkpoint().unwrap();
 }
 
+/// Replaces some text in a file, and returns what it then holds.
+fn edit(path: &Path, from: &str, to: &str) -> String {
+    let edited = fs::read_to_string(path).unwrap().replace(from, to);
+    fs::write(path, &edited).unwrap();
+    edited
+}
+
 #[test]
 fn journalled_rows_are_not_run_again_and_not_yet_summarised() {
     let dir = tempdir().unwrap();
@@ -142,14 +149,7 @@ fn two_revisions_of_an_algorithm_never_mix() {
 fn a_label_whose_default_has_changed_is_not_continued() {
     let dir = tempdir().unwrap();
     killed(dir.path());
-    let path = dir.path().join("run.json");
-    fs::write(
-        &path,
-        fs::read_to_string(&path)
-            .unwrap()
-            .replace("\"stuck\"", "\"luby\""),
-    )
-    .unwrap();
+    edit(&dir.path().join("run.json"), "\"stuck\"", "\"luby\"");
     let refusal = complete(dir.path()).unwrap_err().to_string();
     assert!(
         refusal.contains("with restart=luby, not stuck"),
@@ -188,14 +188,7 @@ fn a_signal_does_not_wait_for_a_long_file_to_be_read_again() {
 fn a_label_in_run_json_cannot_name_a_file_outside_the_folder() {
     let dir = tempdir().unwrap();
     killed(dir.path());
-    let path = dir.path().join("run.json");
-    fs::write(
-        &path,
-        fs::read_to_string(&path)
-            .unwrap()
-            .replace("queens-swap+n=4", "../../x"),
-    )
-    .unwrap();
+    edit(&dir.path().join("run.json"), "queens-swap+n=4", "../../x");
     assert!(
         clear(dir.path())
             .unwrap_err()
@@ -221,10 +214,7 @@ fn a_changed_row_is_named_and_left_alone() {
     let dir = tempdir().unwrap();
     killed(dir.path());
     let path = dir.path().join(CSV);
-    let edited = fs::read_to_string(&path)
-        .unwrap()
-        .replace(",2,solved,5,", ",2,solved,6,");
-    fs::write(&path, &edited).unwrap();
+    let edited = edit(&path, ",2,solved,5,", ",2,solved,6,");
     assert!(
         complete(dir.path())
             .unwrap_err()
