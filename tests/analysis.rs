@@ -293,7 +293,7 @@ fn check_takes_steps_and_limits_and_refuses_what_cannot_be_compared() {
         ("magic-random+n=3 --column steps", "takes none"),
         ("magic-random+n=3+max_seconds=1", "depends on the machine"),
         ("t.csv", "name the files first"),
-        ("magic-random", "the label `magic-random+n=8`"),
+        ("magic-random", "the label `magic-random+n=4`"),
     ] {
         let ran = check(rest);
         assert!(ran.code == 2 && ran.err.contains(cause), "{}", ran.err);

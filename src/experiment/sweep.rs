@@ -137,7 +137,7 @@ fn make_case(entry: &Entry, algorithm: &Given, choice: &mut Choice<'_>) -> Resul
     let name = entry.name;
     let size = take(choice, "n").ok_or_else(|| {
         algorithm.error(format!(
-            "{name} needs a size; give n, as in `-n 8`, `n = 8` or the label `{name}+n=8`"
+            "{name} needs a size; give n, as in `-n 4`, `n = 4` or the label `{name}+n=4`"
         ))
     })?;
     let (smallest, largest) = (*entry.sizes.start() as u64, *entry.sizes.end() as u64);
