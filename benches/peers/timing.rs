@@ -75,7 +75,7 @@ impl Lab {
 
     /// The kernels that this CPU runs, with `plain` last.
     pub fn kernels(&self) -> Vec<&'static str> {
-        let all = ["avx512", "avx2", "portable", "plain"];
+        let all = ["avx512", "avx2", "neon", "portable", "plain"];
         all.into_iter().filter(|kernel| self.has(kernel)).collect()
     }
 

@@ -22,6 +22,7 @@ pub(super) enum KernelName {
     Portable,
     Avx2,
     Avx512,
+    Neon,
     Gpu,
 }
 

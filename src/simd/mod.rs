@@ -29,6 +29,12 @@ pub(crate) struct Avx2 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Avx512(());
 
+/// Proof that this CPU has the NEON of Armv8.0 and is little-endian. The whole program is compiled
+/// for NEON, so a closure loses nothing here.
+#[cfg(target_arch = "aarch64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Neon(());
+
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Isa {
@@ -37,6 +43,8 @@ pub(crate) enum Isa {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 /// Work to be compiled for the instruction set `S`. Mark `run` `#[inline(always)]`.
@@ -51,9 +59,15 @@ pub(crate) trait AnyIsa<T>: Job<Portable, T> + Job<Avx2, T> + Job<Avx512, T> {}
 impl<T, J: Job<Portable, T> + Job<Avx2, T> + Job<Avx512, T>> AnyIsa<T> for J {}
 
 /// A [`Job`] for every instruction set of this architecture.
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(target_arch = "aarch64")]
+pub(crate) trait AnyIsa<T>: Job<Portable, T> + Job<Neon, T> {}
+#[cfg(target_arch = "aarch64")]
+impl<T, J: Job<Portable, T> + Job<Neon, T>> AnyIsa<T> for J {}
+
+/// A [`Job`] for every instruction set of this architecture.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub(crate) trait AnyIsa<T>: Job<Portable, T> {}
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 impl<T, J: Job<Portable, T>> AnyIsa<T> for J {}
 
 impl Isa {
@@ -73,6 +87,8 @@ impl Isa {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
         }
     }
 
@@ -86,6 +102,8 @@ impl Isa {
             // SAFETY: only `detect` makes an `Avx512`, after it has seen the features enabled there.
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(simd) => unsafe { with_avx512(job, simd) },
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(simd) => with_neon(job, simd),
         }
     }
 }
@@ -100,6 +118,13 @@ fn with_avx2<T>(job: impl Job<Avx2, T>, simd: Avx2) -> T {
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl")]
 fn with_avx512<T>(job: impl Job<Avx512, T>, simd: Avx512) -> T {
+    job.run(simd)
+}
+
+/// Out of line like the others, so that the job does not share its registers with the portable one.
+#[cfg(target_arch = "aarch64")]
+#[inline(never)]
+fn with_neon<T>(job: impl Job<Neon, T>, simd: Neon) -> T {
     job.run(simd)
 }
 
@@ -122,7 +147,16 @@ fn detect() -> Vec<Isa> {
     }
 }
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(target_arch = "aarch64")]
+fn detect() -> Vec<Isa> {
+    if cfg!(all(target_feature = "neon", target_endian = "little")) {
+        vec![Isa::Neon(Neon(()))]
+    } else {
+        Vec::new()
+    }
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn detect() -> Vec<Isa> {
     Vec::new()
 }

@@ -29,6 +29,21 @@ fn threads_and_kernels_change_no_byte() {
 }
 
 #[test]
+fn a_kernel_of_another_architecture_is_refused_here_and_passed_on_to_slurm() {
+    let sandbox = mixed();
+    let is_arm = cfg!(target_arch = "aarch64");
+    let other = if is_arm { "avx2" } else { "neon" };
+    let refusal = format!("this CPU cannot run --kernel {other}; use auto or ");
+    sandbox.refuses(2, &format!("run mixed.toml --kernel {other}"), &refusal);
+    let script = sandbox.ok(&format!(
+        "slurm mixed.toml --shards 2 --dry-run --kernel {other}"
+    ));
+    assert!(script.contains(&format!("--kernel {other}")), "{script}");
+    let plan = sandbox.ok("run mixed.toml --dry-run");
+    assert_eq!(plan.contains("kernel neon"), is_arm, "{plan}");
+}
+
+#[test]
 fn other_cases_change_no_trial_and_the_seed_does() {
     let sandbox = mixed();
     sandbox.ok("run mixed.toml");

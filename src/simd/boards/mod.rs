@@ -1,6 +1,8 @@
 //! Lanes for the cells of one small board: a byte a cell, and the whole board in a few vectors.
 //! A larger board uses a grid for 64 cells of one column.
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 #[cfg(test)]
 mod tests;

@@ -3,8 +3,14 @@
 use super::{Mask, Words};
 use crate::simd::Portable;
 
+/// The instruction sets that use this code.
+trait Plain: Copy {}
+impl Plain for Portable {}
+#[cfg(target_arch = "aarch64")]
+impl Plain for crate::simd::Neon {}
+
 // SAFETY: the vector is one word.
-unsafe impl Words for Portable {
+unsafe impl<S: Plain> Words for S {
     const LANES: usize = 1;
     type Vector = u32;
 
