@@ -5,19 +5,13 @@ use std::array::from_fn;
 use super::Lanes;
 use crate::simd::Portable;
 
-/// The instruction sets that use this code.
-trait Plain: Copy {}
-impl Plain for Portable {}
-#[cfg(target_arch = "aarch64")]
-impl Plain for crate::simd::Neon {}
-
 const LANES: usize = 16;
 
 type Bytes = [u8; LANES];
 type Words = [u16; LANES];
 type Longs = [u64; 8];
 
-impl<S: Plain> Lanes for S {
+impl Lanes for Portable {
     const LANES: usize = LANES;
     type Bytes = Bytes;
     type Words = Words;
