@@ -1,4 +1,6 @@
-//! The rayon pools on which all parallel work runs.
+//! The rayon pools on which all parallel work runs, and the locks between their threads.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
@@ -26,4 +28,9 @@ pub(crate) fn with_pool<T>(threads: usize, work: impl FnOnce(&ThreadPool) -> T) 
             }
         }
     }
+}
+
+/// A worker's panic ends the run. Until then, what it left under a lock is still sound.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -18,6 +18,13 @@ pub(crate) trait Counter: Send + Sync {
     fn count(&self, piece: u64, counts: &mut [u64], watch: &Watch<'_>) -> Result<(), Interrupted>;
 }
 
+/// Adds one set of counts by first cell to another.
+pub(crate) fn add_counts(sums: &mut [u64], counts: &[u64]) {
+    for (sum, count) in sums.iter_mut().zip(counts) {
+        *sum = sum.saturating_add(*count);
+    }
+}
+
 /// Lists the solutions of one size in lexicographic order of their cells.
 ///
 /// A piece is all the solutions that share a prefix. Prefixes are long enough that a piece takes

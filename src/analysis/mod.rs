@@ -7,7 +7,7 @@ pub(crate) mod verify;
 
 use crate::error::Result;
 use crate::import::Notes;
-use crate::workflow::Listener;
+use crate::runner::Listener;
 
 /// Runs a reader, and passes what it says on whether or not it fails.
 fn with_notes<T>(

@@ -9,9 +9,8 @@ use crate::algorithm::ProblemEntry;
 use crate::algorithm::enumeration::Enumerable;
 use crate::error::{Error, Result};
 use crate::import::{Printed, Text, name_of, read_solutions};
-use crate::runner::Runner;
 use crate::runner::listing::Selection;
-use crate::workflow::Listener;
+use crate::runner::{Listener, Runner};
 
 /// Repeats of later solutions go unseen, which keeps memory under 200 MB.
 const REMEMBERED: usize = 3_000_000;

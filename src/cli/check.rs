@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::options::{Machine, count};
+use super::options::{Format, Machine, count, seconds};
 use super::output::{fail_with_all, print};
 use super::programs::Input;
 use super::progress::Meter;
-use super::reading::{Format, Reading};
+use super::reading::Reading;
 use crate::analysis::check::{Check, Command, Commands};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
@@ -82,10 +82,6 @@ struct Programs {
     input: Input,
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
-    typed::real(text, 1e-6, 1e9)
-}
-
 fn spacing(text: &str) -> Result<Duration, String> {
     typed::real(text, 0.0, 3600.0).map(Duration::from_secs_f64)
 }
@@ -151,10 +147,8 @@ pub(super) fn run(mut args: Args, catalog: &Catalog) -> Result<()> {
         Format::Json => print(report::json(&judgements))?,
     }
     fail_with_all(unjudged.into_iter().map(|(_, error)| error).collect())?;
-    match (
-        judgements.iter().filter(|j| j.differs()).count(),
-        judgements.len(),
-    ) {
+    let different = judgements.iter().filter(|j| j.differs()).count();
+    match (different, judgements.len()) {
         (0, _) => Ok(()),
         (_, 1) => Err(Error::Fault("the sample is different".into())),
         (some, all) => Err(Error::Fault(format!("different: {some} of {all} samples"))),

@@ -1,17 +1,17 @@
 //! `lasvegas estimate`.
 
-use super::options::{count, lists};
+use super::options::{Format, count, lists, seconds};
 use super::output::print;
 use super::progress::Meter;
 use super::signals::catch_signals;
-use crate::algorithm::estimation::Estimable;
+
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::experiment::MAX_SEED;
 use crate::report;
 use crate::runner::{MAX_THREADS, Runner};
 use crate::text::typed;
-use crate::workflow::Estimation;
+use crate::workflow::{Estimation, sizes_to_estimate};
 
 /// Estimate how many magic squares or queens solutions a size has, where they are too many to count
 ///
@@ -57,14 +57,6 @@ pub(super) struct Args {
     quiet: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Csv,
-    Json,
-}
-
 /// `0.01`, or `1%` as the table shows it.
 fn relative_error(text: &str) -> Result<f64, String> {
     let (number, whole) = match text.trim().strip_suffix('%') {
@@ -76,10 +68,6 @@ fn relative_error(text: &str) -> Result<f64, String> {
         return Ok(error);
     }
     Err("it must be above 0 and below 1; write one like 0.01 or 1%".to_owned())
-}
-
-fn seconds(text: &str) -> Result<f64, String> {
-    typed::real(text, 1e-6, 1e9)
 }
 
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
@@ -94,7 +82,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
     }
     let estimation = Estimation {
         estimable,
-        sizes: sizes(&args.n, &estimable)?,
+        sizes: sizes_to_estimate(&lists(&args.n, "-n")?, &estimable)?,
         class_size: if args.distinct {
             estimable.class_size
         } else {
@@ -118,38 +106,4 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
         })?;
     }
     outcome
-}
-
-/// The sizes in the order typed, each once.
-fn sizes(typed_lists: &[String], estimable: &Estimable) -> Result<Vec<usize>> {
-    let Estimable {
-        name,
-        smallest,
-        largest,
-        ..
-    } = *estimable;
-    let mut sizes = Vec::new();
-    for item in lists(typed_lists, "-n")? {
-        let numbers: Result<Vec<u64>, String> = match typed::range(&item.text) {
-            // No more of a range than this can be in reach.
-            Some(range) => range.map(|range| range.take(largest).collect()),
-            None => typed::count(&item.text, 0, u64::MAX).map(|n| vec![n]),
-        };
-        for n in numbers.map_err(|why| item.error(why))? {
-            if !(smallest as u64..=largest as u64).contains(&n) {
-                let or_else = if n < smallest as u64 {
-                    ", or use `lasvegas enumerate`"
-                } else {
-                    ""
-                };
-                return Err(item.error(format!(
-                    "cannot estimate {name} at n = {n}; choose n from {smallest} to {largest}{or_else}"
-                )));
-            }
-            if !sizes.contains(&(n as usize)) {
-                sizes.push(n as usize);
-            }
-        }
-    }
-    Ok(sizes)
 }

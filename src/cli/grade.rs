@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::options::{Format, size};
 use super::output::{print, say};
-use super::reading::{Format, size};
 use crate::analysis::grade::{Grade, Verdict, grade};
 use crate::error::{Error, Result};
 use crate::report;
@@ -39,14 +39,11 @@ pub(super) fn run(args: Args) -> Result<()> {
         Format::Csv => report::grade::csv(&grades),
         Format::Json => report::json(&grades),
     })?;
-    (grades.iter().flat_map(|grade| &grade.error)).for_each(|error| say(format!("error: {error}")));
-    match (
-        grades
-            .iter()
-            .filter(|grade| grade.verdict != Verdict::Pass)
-            .count(),
-        grades.len(),
-    ) {
+    for error in grades.iter().flat_map(|grade| &grade.error) {
+        say(format!("error: {error}"));
+    }
+    let failed = grades.iter().filter(|it| it.verdict != Verdict::Pass);
+    match (failed.count(), grades.len()) {
         (0, _) => Ok(()),
         (_, 1) => Err(Error::Fault("the trace does not pass".into())),
         (some, all) => Err(Error::Fault(format!("not passed: {some} of {all} traces"))),

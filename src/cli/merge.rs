@@ -1,15 +1,13 @@
 //! `lasvegas merge`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::output::say;
-use super::quality::show_results;
+use super::results::show_merged;
 use super::signals::catch_signals;
 use crate::algorithm::Cancel;
-use crate::error::{Error, Result};
-use crate::report::faults;
-use crate::report::results::contradictions;
-use crate::store::{Results, Shards};
+use crate::error::Result;
+use crate::store::Shards;
 
 /// Join the folders of all shards into the folder of one unsharded run
 #[derive(Debug, clap::Args)]
@@ -36,14 +34,5 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     let cancel = Cancel::default();
     catch_signals(&cancel);
-    conclude(&shards.merge(&args.out, args.force, &cancel)?, &args.out)
-}
-
-/// Prints a merged result.
-pub(super) fn conclude(results: &Results, out: &Path) -> Result<()> {
-    if let Some(contradictions) = contradictions(results) {
-        say(format!("warning: {contradictions}"));
-    }
-    show_results(results, out)?;
-    faults::of_programs(results, out).map_or(Ok(()), |faults| Err(Error::Fault(faults)))
+    show_merged(&shards.merge(&args.out, args.force, &cancel)?, &args.out)
 }

@@ -16,6 +16,7 @@ mod quality;
 mod reading;
 mod report;
 mod reproduce;
+mod results;
 mod run;
 mod signals;
 mod slurm;

@@ -14,6 +14,16 @@ pub(super) fn count<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, S
     typed::count(text, MIN, MAX)
 }
 
+/// The parser of a single `-n`.
+pub(super) fn size(text: &str) -> Result<usize, String> {
+    typed::count(text, 1, u32::MAX.into()).map(|n| n as usize)
+}
+
+/// The parser of `--max-seconds`, where that is no limit of a case.
+pub(super) fn seconds(text: &str) -> Result<f64, String> {
+    typed::real(text, 1e-6, 1e9)
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum KernelName {
     #[default]
@@ -36,6 +46,7 @@ impl KernelName {
 pub(super) enum Format {
     #[default]
     Text,
+    Csv,
     Json,
 }
 

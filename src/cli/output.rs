@@ -10,7 +10,12 @@ pub(super) fn print(text: impl Display) -> Result<()> {
     // The work behind a result is over, and a full pipe could block this for ever.
     super::signals::release_signals();
     let mut out = io::BufWriter::new(io::stdout().lock());
-    match writeln!(out, "{text}").and_then(|()| out.flush()) {
+    unless_closed(writeln!(out, "{text}").and_then(|()| out.flush()))
+}
+
+/// A closed pipe is no error, so that a reader who has left cannot turn a verdict into a pass.
+pub(super) fn unless_closed(written: io::Result<()>) -> Result<()> {
+    match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::Output(error)),
         _ => Ok(()),
     }

@@ -9,9 +9,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::say;
-use crate::runner::Progress;
+use crate::runner::{Listener, Progress};
 use crate::text::{grouped, metric, time};
-use crate::workflow::Listener;
 
 const WATCHED: &str = "LASVEGAS_WATCHED";
 const BAR_STEPS: f64 = 1000.0;

@@ -1,19 +1,9 @@
-//! The flags by which `report` and `table` judge quality, and the ranking that ends a run.
+//! The flags by which `report` and `table` judge quality.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::output::print;
-use crate::analysis::report::{QualityRequest, Report, Request, Target};
-use crate::catalog::Catalog;
-use crate::error::Result;
-use crate::experiment::Shard;
-use crate::report::page;
-use crate::report::results::Tables;
-use crate::store::Results;
+use crate::analysis::report::{QualityRequest, Target};
 use crate::text::{quoted, typed};
-
-/// A run of more cases leaves their ranking to `report`, which needs memory for each.
-const MOST_RANKED: usize = 10_000;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct QualityFlags {
@@ -67,24 +57,5 @@ impl QualityFlags {
             statistics,
             draws_figures,
         }
-    }
-}
-
-/// Prints the tables of the folder `dir`, and then the ranking by its objective if it states one.
-pub(super) fn show_results(results: &Results, dir: &Path) -> Result<()> {
-    print(Tables(results))?;
-    let plan = &results.plan;
-    if plan.objective.is_none() || plan.shard != Shard::WHOLE || plan.cases.len() > MOST_RANKED {
-        return Ok(());
-    }
-    let request = Request {
-        inputs: &[dir.to_owned()],
-        ..Request::default()
-    };
-    // Only loose CSVs need a catalog.
-    let report = Report::read(&request, &Catalog::default(), &mut ())?;
-    match page::rankings(&report).text() {
-        rankings if rankings.is_empty() => Ok(()),
-        rankings => print(format_args!("\n{rankings}")),
     }
 }

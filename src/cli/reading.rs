@@ -3,20 +3,6 @@
 use regex::Regex;
 
 use crate::import::{Counted, Selection};
-use crate::text::typed;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Format {
-    #[default]
-    Text,
-    Csv,
-    Json,
-}
-
-/// The parser of `-n`.
-pub(super) fn size(text: &str) -> Result<usize, String> {
-    typed::count(text, 1, u32::MAX.into()).map(|n| n as usize)
-}
 
 /// What a file's own names do not say.
 #[derive(Clone, Debug, clap::Args)]

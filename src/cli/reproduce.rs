@@ -20,11 +20,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
     let experiment = Experiment::from_toml("reproduce.toml", example::text("reproduce")?, catalog)?;
-    perform(
-        "reproduce",
-        experiment,
-        &args.options,
-        false,
-        |results, _| print(verdicts(results)),
-    )
+    perform("reproduce", experiment, &args.options, |results, _| {
+        print(verdicts(results))
+    })
 }

@@ -3,19 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::options::{Machine, Settings, count, lists};
+use super::options::{KernelName, Machine, Settings, count, lists};
 use super::output::{print, say};
 use super::programs::{ProgramFlags, showing_n};
 use super::progress::Meter;
-use super::quality::show_results;
+use super::results::show_results;
 use super::signals::catch_signals;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::experiment::{
-    Experiment, Located, MAX_SEED, MAX_TRIALS, Plan, Shard, Sweep, Wanted, objective, read_text,
+    Experiment, Located, MAX_SEED, MAX_TRIALS, Plan, Shard, Sweep, Wanted, objective,
 };
 use crate::report::results::contradictions;
 use crate::report::{faults, forecast};
+use crate::slurm::quote;
 use crate::store::Results;
 use crate::text::{quoted, same_name, time};
 use crate::workflow::{Run, add_best_known, plan_for};
@@ -41,9 +42,7 @@ pub(super) struct Args {
     settings: Settings,
     #[command(flatten)]
     options: Sharded,
-    /// Make the folder's crashed trials again, with their seeds
-    #[arg(long, conflicts_with = "force")]
-    retry_crashed: bool,
+
     #[command(flatten)]
     programs: ProgramFlags,
 }
@@ -52,10 +51,10 @@ pub(super) struct Args {
 pub(super) struct Options {
     /// Trials of each case [default: the file's, or 1000]
     #[arg(long, value_name = "T", value_parser = count::<1, MAX_TRIALS>)]
-    pub(super) trials: Option<u64>,
+    trials: Option<u64>,
     /// The seed, below 10^15 [default: the file's, or 0]
     #[arg(long, value_name = "S", value_parser = count::<0, MAX_SEED>)]
-    pub(super) seed: Option<u64>,
+    seed: Option<u64>,
     /// The result folder [default: results/NAME, after the file or the algorithm]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -63,25 +62,28 @@ pub(super) struct Options {
     pub(super) machine: Machine,
     /// Add a `seconds` column, and run each trial on one thread
     #[arg(long)]
-    pub(super) timing: bool,
+    timing: bool,
     /// Add a column for each of the algorithms' metrics, such as evaluations and best_h
     #[arg(long)]
-    pub(super) metrics: bool,
+    metrics: bool,
     /// Add a `solution` column
     #[arg(long)]
-    pub(super) solutions: bool,
+    solutions: bool,
     /// Add a `curve` column of each trial's improvements: of the objective, or else of best_h
     #[arg(long)]
-    pub(super) curves: bool,
+    curves: bool,
     /// Rank by how low this gets: best_h, or a number that every program reports. It implies --curves
     #[arg(long, value_name = "NAME", conflicts_with = "maximize")]
-    pub(super) minimize: Option<String>,
+    minimize: Option<String>,
     /// Rank by how high this gets
     #[arg(long, value_name = "NAME")]
-    pub(super) maximize: Option<String>,
+    maximize: Option<String>,
     /// Keep what each trial of a program prints in output/, up to 1 MiB of stdout and of stderr
     #[arg(long)]
-    pub(super) keep_output: bool,
+    keep_output: bool,
+    /// Make the folder's crashed trials again, with their seeds
+    #[arg(long, conflicts_with = "force")]
+    pub(super) retry_crashed: bool,
     /// Start afresh: remove what earlier runs wrote in the folder, and nothing else
     #[arg(long)]
     pub(super) force: bool,
@@ -90,7 +92,7 @@ pub(super) struct Options {
     pub(super) dry_run: bool,
     /// Show no progress and no notes
     #[arg(long)]
-    pub(super) quiet: bool,
+    quiet: bool,
 }
 
 #[derive(Debug, clap::Args)]
@@ -173,6 +175,51 @@ impl Options {
         Ok(plan)
     }
 
+    /// The flags as a Slurm task is given them. Every field is named, so that none is forgotten.
+    pub(super) fn for_tasks(&self) -> Result<Vec<String>> {
+        let Self {
+            trials,
+            seed,
+            machine,
+            timing,
+            metrics,
+            solutions,
+            curves,
+            minimize,
+            maximize,
+            keep_output,
+            quiet,
+            // The submission itself acts on these.
+            out: _,
+            force: _,
+            retry_crashed: _,
+            dry_run: _,
+        } = self;
+        let mut flags = Vec::new();
+        if machine.kernel != KernelName::Auto {
+            flags.push(format!("--kernel {}", machine.kernel.name()));
+        }
+        flags.extend(seed.map(|seed| format!("--seed {seed}")));
+        flags.extend(trials.map(|trials| format!("--trials {trials}")));
+        for (flag, text) in [
+            ("device", machine.device()?),
+            ("minimize", minimize.as_deref()),
+            ("maximize", maximize.as_deref()),
+        ] {
+            flags.extend(text.map(|text| format!("--{flag}={}", quote(text))));
+        }
+        let switches = [
+            ("--timing", timing),
+            ("--metrics", metrics),
+            ("--solutions", solutions),
+            ("--curves", curves),
+            ("--keep-output", keep_output),
+            ("--quiet", quiet),
+        ];
+        flags.extend(switches.iter().filter(|it| *it.1).map(|it| it.0.to_owned()));
+        Ok(flags)
+    }
+
     pub(super) fn note(&self, message: impl std::fmt::Display) {
         if !self.quiet {
             say(message);
@@ -196,9 +243,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
         return Err(Error::Input(mistake));
     }
     let (name, experiment) = if let Some(file) = &args.file {
-        let experiment =
-            Experiment::from_toml(&file.to_string_lossy(), &read_text(file)?, catalog)?;
-        (name_of(file), experiment)
+        (name_of(file), Experiment::from_file(file, catalog)?)
     } else {
         let programs = args.programs.programs(catalog)?;
         let mut names: Vec<_> = programs
@@ -214,13 +259,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
         let experiment = Experiment::from_sweep(&sweep, programs, catalog)?;
         (experiment.cases[0].0.name().to_owned(), experiment)
     };
-    perform(
-        &name,
-        experiment,
-        &args.options,
-        args.retry_crashed,
-        show_results,
-    )
+    perform(&name, experiment, &args.options, show_results)
 }
 
 /// Runs what the folder lacks, and has `show` print the results.
@@ -228,7 +267,7 @@ pub(super) fn perform(
     name: &str,
     experiment: Experiment,
     sharded: &Sharded,
-    retries_crashed: bool,
+
     show: fn(&Results, &Path) -> Result<()>,
 ) -> Result<()> {
     let options = &sharded.options;
@@ -244,7 +283,7 @@ pub(super) fn perform(
         out: &out,
         runner: &options.machine.runner()?,
         force: options.force,
-        retries_crashed,
+        retries_crashed: options.retry_crashed,
         keeps_output: options.keep_output,
     };
     if options.dry_run {

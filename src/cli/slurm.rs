@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::merge::conclude;
-use super::options::{KernelName, count};
+use super::options::count;
 use super::output::print;
+use super::results::show_merged;
 use super::run::{Options, name_of};
 use crate::catalog::Catalog;
 use crate::error::Result;
@@ -12,6 +12,7 @@ use crate::experiment::{Experiment, Shard, read_text};
 use crate::slurm::{
     self, Attempt, Layout, Limits, Places, Request, Scripts, Settings, Submitted, Watch,
 };
+use crate::store::has_crashed;
 use crate::text::{quoted, ranges};
 
 /// Run an experiment on a Slurm cluster, as a job array of shards and a merge
@@ -53,13 +54,24 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
     let mut settings = Settings::new(&args.sbatch)?;
     let notes = std::mem::take(&mut settings.notes);
     let waits = args.wait || settings.wait;
-    let mut scripts = Scripts::new(&places, options.machine.threads, &flags(options)?, settings)?;
-    if places.is_done(&plan, options.force)? {
+    let mut scripts = Scripts::new(
+        &places,
+        options.machine.threads,
+        &options.for_tasks()?,
+        settings,
+    )?;
+    let mut request = Request {
+        plan: plan.clone(),
+        shards: args.shards,
+        force: options.force,
+        retries_crashed: options.retry_crashed,
+    };
+    if places.is_done(&plan, options.force)? && !(options.retry_crashed && has_crashed(&out)?) {
         options.note(format!("Nothing to submit: {} is finished", out.display()));
         if options.dry_run {
             return Ok(());
         }
-        return conclude(&places.results(&plan)?, &out);
+        return show_merged(&places.results(&plan)?, &out);
     }
     notes.iter().for_each(|note| options.note(note));
     if options.dry_run {
@@ -67,16 +79,12 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
             options.note("Slurm cannot be asked here, so this assumes its default limits");
             Limits::default()
         });
-        let layout = limits.at_best(&places.to_run(&plan, options.force)?);
+        let layout =
+            limits.at_best(&places.to_submit(&plan, options.force, options.retry_crashed)?);
         note_folding(&layout, options);
         return print(scripts.preview(&layout));
     }
 
-    let mut request = Request {
-        plan: plan.clone(),
-        shards: args.shards,
-        force: options.force,
-    };
     let note = |note| options.note(note);
     let printed = loop {
         let watch = Watch::new(&places, &plan);
@@ -110,7 +118,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
             Attempt::Busy(earlier) => return Err(earlier.refusal(&places)),
         }
     };
-    conclude(&places.outcome(&plan)?, &out).and(printed)
+    show_merged(&places.outcome(&plan)?, &out).and(printed)
 }
 
 fn announcement(submitted: &Submitted, shards: u64) -> String {
@@ -134,24 +142,4 @@ fn note_folding(layout: &Layout, options: &Options) {
             layout.most_shards
         ));
     }
-}
-
-/// Those of `run`'s flags that the tasks are given.
-fn flags(options: &Options) -> Result<Vec<String>> {
-    let (kernel, device) = (options.machine.kernel, options.machine.device()?);
-    let flags = [
-        (kernel != KernelName::Auto).then(|| format!("--kernel {}", kernel.name())),
-        device.map(|name| format!("--device={}", slurm::quote(name))),
-        options.seed.map(|seed| format!("--seed {seed}")),
-        options.trials.map(|trials| format!("--trials {trials}")),
-        options.timing.then(|| "--timing".to_owned()),
-        options.metrics.then(|| "--metrics".to_owned()),
-        options.solutions.then(|| "--solutions".to_owned()),
-        options.curves.then(|| "--curves".to_owned()),
-        (options.minimize.as_ref()).map(|name| format!("--minimize={}", slurm::quote(name))),
-        (options.maximize.as_ref()).map(|name| format!("--maximize={}", slurm::quote(name))),
-        options.keep_output.then(|| "--keep-output".to_owned()),
-        options.quiet.then(|| "--quiet".to_owned()),
-    ];
-    Ok(flags.into_iter().flatten().collect())
 }

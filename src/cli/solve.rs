@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::options::{Format, Machine, Settings, count};
+use super::options::{Machine, Settings, count};
 use super::output::{print, say};
 use super::programs::ProgramFlags;
 use super::progress::Meter;
@@ -13,9 +13,7 @@ use super::signals::catch_signals;
 use crate::algorithm::{Cancel, Limits, Objective, Outcome, Row};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::experiment::{
-    AnyCase, Case, Experiment, Located, MAX_SEED, MAX_TRIALS, Sweep, read_text,
-};
+use crate::experiment::{AnyCase, Case, Experiment, Located, MAX_SEED, MAX_TRIALS, Sweep};
 use crate::program::{Invocation, Stream};
 use crate::report::trial::{self, Count, Record};
 use crate::runner::{self, Task, Work};
@@ -67,6 +65,13 @@ pub(super) struct Args {
     programs: ProgramFlags,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
 pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
     if args.trace && args.format == Format::Json {
         return Err(Error::Input(
@@ -77,7 +82,7 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
     args.settings.add_to(&mut sweep)?;
     let (programs, objective) = match &args.experiment {
         Some(file) => {
-            let it = Experiment::from_toml(&file.to_string_lossy(), &read_text(file)?, catalog)?;
+            let it = Experiment::from_file(file, catalog)?;
             (it.programs, it.objective)
         }
         None => (args.programs.programs(catalog)?, None),

@@ -3,10 +3,10 @@
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::PathBuf;
 
-use super::options::Machine;
-use super::output::{fail_with_all, print};
+use super::options::{Machine, size};
+use super::output::{fail_with_all, print, unless_closed};
 use super::progress::Meter;
-use super::reading::size;
+
 use crate::analysis::verify::Verify;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
@@ -113,13 +113,5 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
         (0, _) => Ok(()),
         (_, 1) => Err(Error::Fault("the file has faults".into())),
         (_, files) => Err(Error::Fault(format!("faults in {faulty} of {files} files"))),
-    }
-}
-
-/// A reader that has left must not turn the verdict into a pass.
-fn unless_closed(written: io::Result<()>) -> Result<()> {
-    match written {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::Output(error)),
-        _ => Ok(()),
     }
 }

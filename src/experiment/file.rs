@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::best_known::BestKnown;
-use super::document::{Field, Table};
+use super::document::{Field, Table, read_text};
 use super::{
     DEFAULT_TRIALS, Enumeration, Experiment, Located, MAX_CASES, MAX_SEED, MAX_TRIALS, Programs,
     Sweep, claim, collapse, objective,
@@ -13,6 +13,10 @@ use crate::error::Result;
 use crate::text::{nearest, same_name};
 
 impl Experiment {
+    pub(crate) fn from_file(path: &Path, catalog: &Catalog) -> Result<Self> {
+        Self::from_toml(&path.to_string_lossy(), &read_text(path)?, catalog)
+    }
+
     /// `name` is the file's path: messages name it, and programs run in its folder.
     pub(crate) fn from_toml(name: &str, text: &str, catalog: &Catalog) -> Result<Self> {
         let root = Table::parse(name, text)?;

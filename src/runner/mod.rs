@@ -28,11 +28,11 @@ pub(crate) use pace::Progress;
 pub(crate) use trial::{observed, rate};
 pub(crate) use work::{Assignment, Done, Sink, Task, Work};
 
-use crate::algorithm::enumeration::Counter;
+use crate::algorithm::enumeration::{Counter, add_counts};
 use crate::algorithm::{Cancel, Kernel, Row};
 use crate::error::Result;
+use crate::pool::locked;
 use crate::simd::Isa;
-use crate::store::{add_counts, locked};
 
 pub(crate) const MAX_THREADS: u64 = 4096;
 

@@ -10,7 +10,7 @@ use super::listener::Notice;
 use super::queue::{Queue, Unit};
 use super::{Sink, Work};
 use crate::algorithm::{Cancel, Kernel};
-use crate::store::locked;
+use crate::pool::locked;
 
 pub(super) const TICK: Duration = Duration::from_millis(100);
 /// A batch this old has met a slow trial. It is broken up, so that the trials behind that one go

@@ -14,8 +14,7 @@ use super::worker::Worker;
 use super::{Listener, Runner, Sink, Task, Work};
 use crate::algorithm::Cancel;
 use crate::error::Result;
-use crate::pool::{cores, with_pool};
-use crate::store::locked;
+use crate::pool::{cores, locked, with_pool};
 
 /// So many workers wait for work even on fewer cores, so that a slow trial holds up no other.
 const LEAST_WAITING: usize = 4;

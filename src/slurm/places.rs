@@ -66,19 +66,37 @@ impl Places {
     }
 
     /// The shards to run before the merge.
-    pub(crate) fn to_run(&self, plan: &Plan, force: bool) -> Result<Vec<u64>> {
-        let mut plan = plan.clone();
-        let mut shards = Vec::new();
+    pub(crate) fn to_submit(&self, plan: &Plan, force: bool, retries: bool) -> Result<Vec<u64>> {
+        let (mut plan, mut shards) = (plan.clone(), Vec::new());
         for index in 1..=self.shards {
+            let dir = self.shard(index);
             plan.shard = Shard {
                 index,
                 of: self.shards,
             };
-            if force || !store::is_finished(&self.shard(index), &plan)? {
+            if force || !store::is_finished(&dir, &plan)? || retries && store::has_crashed(&dir)? {
                 shards.push(index);
             }
         }
         Ok(shards)
+    }
+
+    /// Makes the crashed trials missing again, in the shards and in the merged result. The tasks
+    /// cannot do that themselves, since the merge adds only what its folder lacks.
+    pub(super) fn drop_crashed(&self, plan: &Plan) -> Result<()> {
+        let of = self.shards;
+        let shards = (1..=of).map(|index| (self.shard(index), Shard { index, of }));
+        for (dir, shard) in [(self.out.clone(), Shard::WHOLE)].into_iter().chain(shards) {
+            if store::has_crashed(&dir)? {
+                let plan = Plan {
+                    shard,
+                    ..plan.clone()
+                };
+                let store = Store::open(&dir, &plan, false, None, &Cancel::default())?;
+                store.drop_crashed(plan.cases.len())?;
+            }
+        }
+        Ok(())
     }
 
     /// Of a finished merge, which may have been killed between its last row and its summary.
@@ -91,7 +109,7 @@ impl Places {
         if self.is_done(plan, false)? {
             return Results::read(&self.out);
         }
-        let what = match &self.to_run(plan, false)?[..] {
+        let what = match &self.to_submit(plan, false, false)?[..] {
             [] => "the merge".to_owned(),
             [shard] => format!("shard {shard}"),
             shards => format!("shards {}", ranges(shards)),

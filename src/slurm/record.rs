@@ -19,6 +19,8 @@ pub(crate) struct Request {
     pub(crate) plan: Plan,
     pub(crate) shards: u64,
     pub(crate) force: bool,
+    #[serde(skip)]
+    pub(crate) retries_crashed: bool,
 }
 
 /// How far a submission has got.

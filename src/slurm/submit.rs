@@ -59,9 +59,12 @@ pub(crate) fn submit(
     if let Some(earlier) = earlier(places, scripts, experiment, request)? {
         return Ok(Attempt::Busy(earlier));
     }
-    let shards = places.to_run(&request.plan, request.force)?;
+    let shards = places.to_submit(&request.plan, request.force, request.retries_crashed)?;
     let limits = Limits::ask(scripts).unwrap_or_default();
     let layout = limits.now(scripts, &shards)?;
+    if request.retries_crashed {
+        places.drop_crashed(&request.plan)?;
+    }
     // The tasks read a copy, so that editing the file cannot change a queued job.
     store::replace(&places.slurm(EXPERIMENT), experiment.as_bytes())?;
 

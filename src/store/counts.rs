@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::cells::whole;
 use super::files::{self, Appender, ENUMERATIONS, JOURNAL, WholeLines};
 use super::gaps;
+use crate::algorithm::enumeration::add_counts;
 use crate::error::{Error, Result};
 use crate::experiment::{EnumerationPlan, Shard};
 
@@ -57,12 +58,6 @@ pub(super) fn read(dir: &Path, enumeration: &EnumerationPlan) -> Result<Option<V
     match lines.next()? {
         Some(_) => Err(damaged(&path, counts.len() as u64 + 2)),
         None => Ok(Some(counts)),
-    }
-}
-
-pub(crate) fn add_counts(sums: &mut [u64], counts: &[u64]) {
-    for (sum, count) in sums.iter_mut().zip(counts) {
-        *sum = sum.saturating_add(*count);
     }
 }
 

@@ -5,10 +5,12 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::trial_file::Position;
-use super::{Manifest, Results, Shards, Store, TrialFile, clear, counts, files, locked, outputs};
+use super::{Manifest, Results, Shards, Store, TrialFile, clear, counts, files, outputs};
+use crate::algorithm::enumeration::add_counts;
 use crate::algorithm::{Cancel, Row};
 use crate::error::{Error, Result};
 use crate::experiment::{Plan, Shard};
+use crate::pool::locked;
 
 /// About how many bytes of rows are read ahead, over all shards together.
 const READ_AHEAD: u64 = 8 << 20;
@@ -113,7 +115,7 @@ impl Shards {
             let mut sums = vec![0; enumeration.first_cells.clone().count()];
             for (dir, _) in &self.folders {
                 let counts = counts::read(dir, enumeration)?.ok_or_else(|| changed(dir))?;
-                counts::add_counts(&mut sums, &counts);
+                add_counts(&mut sums, &counts);
             }
             locked(writer).complete_with(sums)?;
         }

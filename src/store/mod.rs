@@ -30,10 +30,9 @@ mod top_up;
 mod trial_file;
 
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use admission::{admit, clear, is_finished};
-pub(crate) use counts::{add_counts, counts_csv};
+pub(crate) use counts::counts_csv;
 pub(crate) use family::Family;
 pub(crate) use files::{draft, replace, sync_file};
 pub(crate) use folder::Store;
@@ -41,14 +40,9 @@ pub(crate) use letter_case::ignores_letter_case;
 pub(crate) use lock::Lock;
 pub(crate) use manifest::{Manifest, Sitting};
 pub(crate) use marks::Marks;
-pub(crate) use results::{Count, Finding, Results};
+pub(crate) use results::{Count, Finding, Results, has_crashed};
 pub(crate) use shards::Shards;
 pub(crate) use trial_file::TrialFile;
-
-/// A worker's panic ends the run. Until then, what it left under a lock is still sound.
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// The parts of `whole` that no range of `held` covers. `held` is in order.
 fn gaps(held: impl Iterator<Item = Range<u64>>, whole: Range<u64>) -> Vec<Range<u64>> {

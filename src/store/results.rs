@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::family::{self, Family};
 use super::files::{self, TRIALS};
 use super::{Manifest, Marks, TrialFile, counts, remains};
-use crate::algorithm::Mark;
+use crate::algorithm::{Mark, Outcome};
 use crate::error::{Error, Result};
 use crate::experiment::{CasePlan, Claim, Plan};
 use crate::pool::{cores, with_pool};
@@ -167,6 +167,12 @@ impl Results {
         let is_marked = self.marks.has(&planned.label, Mark::Unchecked);
         self.summaries[case].solved > 0 && !has_checker && (planned.problem.is_none() || is_marked)
     }
+}
+
+/// Whether there is a result folder here, and it has a crashed trial before any gap.
+pub(crate) fn has_crashed(dir: &Path) -> Result<bool> {
+    let is_faulty = |case: &Arc<Summary>| case.count(Outcome::Crashed) > 0;
+    Ok(Manifest::find(dir)?.is_some() && Results::read(dir)?.summaries.iter().any(is_faulty))
 }
 
 /// A run that was stopped as it began may not have made a case's CSV yet. Any other is lost. A run

@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 use std::slice::Chunks;
 use std::time::{Duration, Instant};
 
-use super::{Listener, OutputFile};
+use super::OutputFile;
 use crate::algorithm::enumeration::{Counter, Keep};
 use crate::error::{Error, Result};
 use crate::experiment::{Enumeration, Located};
 use crate::runner::listing::Selection;
-use crate::runner::{Progress, Runner};
+use crate::runner::{Listener, Progress, Runner};
 use crate::store::counts_csv;
 use crate::text::typed;
 

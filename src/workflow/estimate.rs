@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::Listener;
 use crate::algorithm::Watch;
 use crate::algorithm::estimation::Estimable;
 use crate::error::{Error, Result};
+use crate::experiment::Located;
 use crate::random::{Key, Stream};
-use crate::runner::{Progress, Runner};
+use crate::runner::{Listener, Progress, Runner};
 use crate::stats::Weights;
-use crate::text::{percent, time};
+use crate::text::{percent, time, typed};
 
 /// The error of fewer samples with a weight is itself too rough to stop by.
 const LEAST_SAMPLES: u64 = 100;
@@ -233,4 +233,38 @@ fn time_ran_out(size: &Size) -> String {
         Some(error) => format!("at an error of {}", percent(error)),
     };
     format!("note: --max-seconds ended {} {state}", size.label)
+}
+
+/// The sizes in the order typed, each once.
+pub(crate) fn sizes_to_estimate(items: &[Located], estimable: &Estimable) -> Result<Vec<usize>> {
+    let Estimable {
+        name,
+        smallest,
+        largest,
+        ..
+    } = *estimable;
+    let mut sizes = Vec::new();
+    for item in items {
+        let numbers: Result<Vec<u64>, String> = match typed::range(&item.text) {
+            // No more of a range than this can be in reach.
+            Some(range) => range.map(|range| range.take(largest).collect()),
+            None => typed::count(&item.text, 0, u64::MAX).map(|n| vec![n]),
+        };
+        for n in numbers.map_err(|why| item.error(why))? {
+            if !(smallest as u64..=largest as u64).contains(&n) {
+                let or_else = if n < smallest as u64 {
+                    ", or use `lasvegas enumerate`"
+                } else {
+                    ""
+                };
+                return Err(item.error(format!(
+                    "cannot estimate {name} at n = {n}; choose n from {smallest} to {largest}{or_else}"
+                )));
+            }
+            if !sizes.contains(&(n as usize)) {
+                sizes.push(n as usize);
+            }
+        }
+    }
+    Ok(sizes)
 }

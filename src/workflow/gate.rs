@@ -12,9 +12,10 @@ use super::recent::Recent;
 use crate::algorithm::{Cancel, Outcome, Row};
 use crate::error::{Error, Result};
 use crate::experiment::{AnyCase, Experiment};
+use crate::pool::locked;
 use crate::program::SIGNAL_LAG;
 use crate::runner::{Assignment, Done, Sink, Task};
-use crate::store::{Store, locked};
+use crate::store::Store;
 use crate::text::time;
 
 /// If so many first trials of a case all crash, its command is taken to be broken.

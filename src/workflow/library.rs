@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Listener, Run, plan_for};
+use super::{Run, plan_for};
 use crate::catalog::Catalog;
 use crate::experiment::{AnyCase, Experiment, Shard, Wanted};
-use crate::runner::Runner;
+use crate::runner::{Listener, Runner};
 use crate::stats::{self, Estimate};
 
 /// Runs the text of an experiment file on all cores, into the result folder `out`, as

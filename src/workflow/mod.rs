@@ -13,11 +13,9 @@ mod run;
 
 pub(crate) use best_known::{add_best_known, best_known_in};
 pub(crate) use enumerate::Enumerate;
-pub(crate) use estimate::{EstimatedCount, Estimation};
+pub(crate) use estimate::{EstimatedCount, Estimation, sizes_to_estimate};
 pub(crate) use forecast::Forecast;
 pub use library::{RunError, Summary, run};
 pub(crate) use output_file::OutputFile;
 pub(crate) use planning::plan_for;
 pub(crate) use run::Run;
-
-pub(crate) use crate::runner::Listener;

@@ -4,11 +4,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::time::Instant;
 
-use super::Listener;
 use super::gate::Gate;
 use crate::error::{Error, Result};
 use crate::experiment::{AnyCase, Experiment, Plan};
-use crate::runner::{Assignment, Runner, Task, Work};
+use crate::runner::{Assignment, Listener, Runner, Task, Work};
 use crate::store::{self, Results, Sitting, Store};
 use crate::text::grouped;
 

@@ -432,3 +432,30 @@ fn tasks_run_the_programs_and_files_that_were_submitted() {
     cluster.0.write("a \"$(b)\";.in", "steps: 9");
     (cluster.0).refuses(2, task, "has changed since the experiment was submitted");
 }
+
+#[test]
+fn crashed_trials_are_made_again_by_their_own_shards() {
+    let cluster = Cluster::new();
+    let program = "[[program]]\nname = 'flaky'\ncommand = 'sh flaky.sh {trial}'\n";
+    cluster.0.write(
+        "small.toml",
+        format!("trials = 10\n{program}[[case]]\nalgorithm = 'flaky'"),
+    );
+    cluster.0.write("flaky.sh", "test $1 != 2 -o ! -e outage");
+    cluster.0.write("outage", "");
+    cluster.exits(0, "");
+    cluster.shell("scontrol drain; true");
+    let before = cluster.0.read("out/trials/flaky.csv");
+    assert_eq!(before.matches("crashed").count(), 1);
+    has(&cluster.exits(1, ""), "Nothing to submit");
+
+    fs::remove_file(cluster.0.path("outage")).unwrap();
+    has(&cluster.exits(0, "--retry-crashed --dry-run"), "--array=3 ");
+    has(&cluster.exits(0, "--retry-crashed"), "shards 3 of 5");
+    cluster.drain();
+    let after = cluster.0.read("out/trials/flaky.csv");
+    assert_eq!(after.matches(",solved,").count(), 10);
+    assert_eq!(after.lines().last(), before.lines().last());
+    assert_eq!(cluster.0.found("report out")["cases"][0]["retried"], 1);
+    has(&cluster.exits(0, "--retry-crashed"), "Nothing to submit");
+}

@@ -13,12 +13,12 @@ use super::tally::Tally;
 use crate::algorithm::Limits;
 use crate::error::{Error, Result};
 use crate::experiment::Case;
-use crate::pool::with_pool;
+use crate::pool::{locked, with_pool};
 use crate::program::{
     Chunk, Excerpts, Invocation, Launcher, OF_A_TRIAL, Program, Reading, Status, Wanted,
 };
 use crate::runner::{Listener, Progress};
-use crate::store::locked;
+
 use crate::text::quoted;
 
 /// Rayon's threads look for work at each other, so a pool of thousands would be slow.

@@ -16,9 +16,8 @@ pub(crate) use submission::{Name, Unjudged};
 use crate::error::Result;
 use crate::experiment::Case;
 use crate::import::{Selection, Text, name_of};
-use crate::runner::Runner;
+use crate::runner::{Listener, Runner};
 use crate::stats::{Estimate, FALSE_ALARMS, Fit, adjusted_for_many};
-use crate::workflow::Listener;
 
 pub(crate) struct Check<'a> {
     /// Matching one is enough.

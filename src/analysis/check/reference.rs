@@ -8,9 +8,8 @@ use crate::algorithm::{Outcome, Row, Trial};
 use crate::error::Result;
 use crate::experiment::Case;
 use crate::import::Counted;
-use crate::runner::{Task, Work};
+use crate::runner::{Listener, Task, Work};
 use crate::stats::{FALSE_ALARMS, Law, Sample};
-use crate::workflow::Listener;
 
 pub(super) struct References<'a> {
     cases: &'a [Case],

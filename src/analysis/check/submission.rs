@@ -6,8 +6,8 @@ use crate::analysis::with_notes;
 use crate::error::{Error, Result};
 use crate::experiment::Case;
 use crate::import::{Counted, Selection, Text, TrialRow, read_trials};
+use crate::runner::Listener;
 use crate::stats::Sample;
-use crate::workflow::Listener;
 
 /// Stands for the count of a trial that gave up without telling it.
 pub(super) const AT_LIMIT: u64 = u64::MAX;

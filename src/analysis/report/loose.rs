@@ -11,9 +11,9 @@ use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::experiment::{CasePlan, Located, MAX_CASES, Shard, Sweep};
 use crate::import::{Notes, Selection, Text, TrialRow, is_rereadable, name_of, read_trials};
+use crate::runner::Listener;
 use crate::stats::{Basis, Pricing, Profile, Unit, Visit, summaries};
 use crate::text::grouped;
-use crate::workflow::Listener;
 
 /// The rows of one case.
 struct PooledCase {

@@ -8,7 +8,8 @@ use super::sourced::Sourced;
 use crate::algorithm::Objective;
 use crate::error::Result;
 use crate::experiment::label::setting;
-use crate::workflow::{Listener, best_known_in};
+use crate::runner::Listener;
+use crate::workflow::best_known_in;
 
 /// What all the cases on one instance show, whatever their limits and their sources.
 #[derive(Clone, Copy, Default)]

@@ -8,10 +8,10 @@ use super::lineup::Cases;
 use crate::algorithm::Columns;
 use crate::error::{Error, Result};
 use crate::import::name_of;
+use crate::runner::Listener;
 use crate::stats::{Pricing, Statistic, Unit};
 use crate::store::{Manifest, Results};
 use crate::text::{quoted, same_name, typed};
-use crate::workflow::Listener;
 
 /// The unit that was typed, or else the one that the folders state. `None` leaves it to the rows.
 pub(super) fn stated(

@@ -11,9 +11,9 @@ use crate::algorithm::{Cancel, Kernel, Row};
 use crate::error::{Error, Result};
 use crate::experiment::{Case, MAX_TRIALS};
 use crate::gpu::{BLOCK, Fault, Job, Sift};
+use crate::pool::locked;
 use crate::random::Key;
 use crate::runner::trial;
-use crate::store::locked;
 
 /// While one audits a round and writes its rows, the other has the card.
 const THREADS_A_CARD: usize = 2;

@@ -12,10 +12,10 @@ use crate::algorithm::{Cancel, Kernel, Row};
 use crate::error::{Error, Result};
 use crate::experiment::Case;
 use crate::gpu::Fault;
+use crate::pool::locked;
 use crate::runner::listener::Notice;
 use crate::runner::shared::Shared;
 use crate::runner::work::{Done, Task, Work};
-use crate::store::locked;
 use crate::text::metric;
 
 #[derive(Clone, Copy)]

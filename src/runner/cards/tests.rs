@@ -9,9 +9,9 @@ use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::experiment::{Case, Located, Sweep};
 use crate::gpu::{Fault, Finding, Job, Shape, Sift};
+use crate::pool::locked;
 use crate::runner::{Done, Listener, Runner, Sink, Task, Work};
 use crate::simd::Isa;
-use crate::store::locked;
 
 const TRIALS: u64 = 60;
 const QUICK: &str = "magic-end-of-row+n=3";

@@ -6,9 +6,10 @@ use std::sync::atomic::Ordering;
 use super::{CaseState, Store};
 use crate::algorithm::{Remark, Row, Solution};
 use crate::error::Result;
+use crate::pool::locked;
 use crate::store::case_writer::CaseWriter;
 use crate::store::manifest::FORMAT;
-use crate::store::{Manifest, TrialFile, locked, outputs, retry};
+use crate::store::{Manifest, TrialFile, outputs, retry};
 
 /// run.json is rewritten for each of the first cases that get a mark. Later ones wait for a
 /// checkpoint, since a sweep may have thousands.

@@ -15,10 +15,11 @@ use super::counts::CountsWriter;
 use super::files::{self, JOURNAL, MANIFEST, TRIALS};
 use super::logs::Logs;
 use super::trial_file::Position;
-use super::{Lock, Manifest, Results, Sitting, TrialFile, admit, gaps, locked, top_up};
+use super::{Lock, Manifest, Results, Sitting, TrialFile, admit, gaps, top_up};
 use crate::algorithm::{Cancel, Row};
 use crate::error::{Error, Result};
 use crate::experiment::Plan;
+use crate::pool::locked;
 use crate::stats::Summary;
 
 /// A locked result folder. Cases and enumerations are known by their place in the plan asked for.
