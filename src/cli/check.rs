@@ -20,11 +20,11 @@ use crate::text::{printable, typed};
 const MOST_TRIALS: u64 = 1_000_000;
 const MOST_RUNS: u64 = 100_000;
 
-/// Test whether your own program's counts of tries, restarts or steps could come from a case
+/// Test whether a program's counts fit a built-in algorithm
 ///
-/// Tries and restarts are held against their exact law where it is known, and all else against
-/// trials that are run for the purpose. Honest programs, however many, are called different in
-/// about 1 check in 100.
+/// The counts are the tries, restarts or steps of many trials. They are compared with the exact
+/// distribution of a built-in algorithm where that is known, and otherwise with trials of it. If
+/// every program is right, about 1 check in 100 still calls one of them different.
 #[derive(Debug, clap::Args)]
 #[command(
     override_usage = "lasvegas check [OPTIONS] <FILE.csv>... --against <CASE>...
@@ -40,15 +40,13 @@ pub(super) struct Args {
     /// CSVs with a row for each trial, one number a line, or sentences with counts; - is standard input
     #[arg(value_name = "FILE.csv")]
     files: Vec<PathBuf>,
-    /// The labels of cases; matching one is enough
+    /// The built-in cases to compare with, like magic-pairs+n=4; matching one is enough
     #[arg(long, required = true, num_args = 1.., value_name = "CASE")]
     against: Vec<String>,
-    #[command(flatten)]
-    reading: Reading,
-    /// How many trials of our own to run [default: 10 a row, from 2,000 to 200,000]
+    /// How many trials of the built-in algorithm to compare with [default: 10 a row, from 2,000 to 200,000]
     #[arg(long, value_name = "T", value_parser = count::<10, MOST_TRIALS>)]
     trials: Option<u64>,
-    /// The seed of our own trials
+    /// The seed of those trials
     #[arg(long, value_name = "S", default_value = "1000003", value_parser = count::<0, MAX_SEED>)]
     seed: u64,
     #[command(flatten)]
@@ -56,6 +54,8 @@ pub(super) struct Args {
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
+    #[command(flatten)]
+    reading: Reading,
     #[command(flatten)]
     programs: Programs,
 }
@@ -66,16 +66,16 @@ struct Programs {
     /// A program that makes one trial and prints its count; may be repeated. It runs with your rights
     #[arg(long, value_name = "COMMAND", allow_hyphen_values = true, conflicts_with_all = ["by", "outcome"])]
     command: Vec<String>,
-    /// How often to run it
+    /// How many times to run each program
     #[arg(long, value_name = "R", default_value = "100", requires = "command", value_parser = count::<1, MOST_RUNS>)]
     runs: u64,
-    /// The time that one run may take
+    /// The seconds that one run may take
     #[arg(long, value_name = "S", default_value = "60", requires = "command", value_parser = seconds)]
     max_seconds: f64,
     /// The least time between two starts of one program: 1 for those that are seeded by the clock
     #[arg(long, value_name = "SECONDS", requires = "command", value_parser = spacing)]
     spacing: Option<Duration>,
-    /// Take only a signal for a crash, whatever the exit code
+    /// Accept any exit code; only a signal is then a crash
     #[arg(long, requires = "command")]
     any_exit_code: bool,
     #[command(flatten)]

@@ -17,7 +17,7 @@ use crate::experiment::{Enumeration, Located};
 use crate::runner::listing::Selection;
 use crate::workflow::{Enumerate, OutputFile};
 
-/// Count or list every magic square or every queens solution of one size
+/// Count or list all magic squares or queens solutions of one size
 ///
 /// The count is the last line of the output. Solutions come in lexicographic order of their cells,
 /// on any number of threads. --distinct, --first-cell and --limit narrow them, in that order, and
@@ -32,7 +32,7 @@ use crate::workflow::{Enumerate, OutputFile};
 pub(super) struct Args {
     /// magic or queens
     problem: String,
-    /// The size: the order of a square (up to 5), or the number of queens (up to 28)
+    /// The size: the side of a square (up to 5), or the number of queens (up to 28)
     #[arg(short, long = "n", value_name = "N", allow_negative_numbers = true)]
     n: String,
     /// Print each solution
@@ -45,13 +45,13 @@ pub(super) struct Args {
     /// from 0
     #[arg(long, value_name = "V", allow_negative_numbers = true)]
     first_cell: Option<String>,
-    /// Keep only the least solution of each class under rotation and reflection
+    /// Of solutions that are rotations or reflections of each other, keep only the first
     #[arg(long)]
     distinct: bool,
-    /// Write a row for each solution: index,c1,c2,...
+    /// Write a CSV with a row for each solution: index,c1,c2,...
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Write a row for each first cell: first_cell,count
+    /// Write a CSV with a row for each first cell: first_cell,count
     #[arg(long, value_name = "FILE")]
     counts: Option<PathBuf>,
     #[command(flatten)]

@@ -13,7 +13,7 @@ use crate::runner::{MAX_THREADS, Runner};
 use crate::text::typed;
 use crate::workflow::{Estimation, sizes_to_estimate};
 
-/// Estimate how many magic squares or queens solutions a size has, where they are too many to count
+/// Estimate the number of solutions, if they are too many to count
 ///
 /// Each figure is the mean of seeded samples that have no bias, with its 95% interval. It is the
 /// same on any number of threads, unless time ends it. Ctrl-C prints what is known so far.
@@ -25,7 +25,7 @@ use crate::workflow::{Estimation, sizes_to_estimate};
 pub(super) struct Args {
     /// magic or queens
     problem: String,
-    /// The sizes, like 6,8 or 6..30: orders of a square (3 to 100), or numbers of queens (4 to 64)
+    /// The sizes, like 6,8 or 6..30: sides of a square (3 to 100), or numbers of queens (4 to 64)
     #[arg(
         short,
         long = "n",
@@ -34,7 +34,7 @@ pub(super) struct Args {
         allow_negative_numbers = true
     )]
     n: Vec<String>,
-    /// Count the squares that rotation and reflection relate as one
+    /// Count squares that are rotations or reflections of each other as one
     #[arg(long)]
     distinct: bool,
     /// Stop at this relative standard error; the interval reaches twice as far each way
@@ -46,7 +46,7 @@ pub(super) struct Args {
     /// Stop each size after this long, at whatever error it has reached
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = seconds)]
     max_seconds: Option<f64>,
-    /// Worker threads [default: one for each core]
+    /// The number of threads [default: one for each core]
     #[arg(long, value_name = "T", value_parser = count::<1, MAX_THREADS>)]
     threads: Option<u64>,
     /// The form of the output

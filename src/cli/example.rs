@@ -28,14 +28,14 @@ const EXAMPLES: &[(&str, &str)] = embedded![
     "searches-reference",
 ];
 
-/// List the ready-made experiments, or print one to run or to start from
+/// List the ready-made experiments, or print one to start from
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   lasvegas example
   lasvegas example restarts > restarts.toml
   lasvegas run restarts.toml")]
 pub(super) struct Args {
-    /// The one to print
+    /// The experiment to print [default: list them all]
     name: Option<String>,
 }
 

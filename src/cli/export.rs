@@ -9,7 +9,7 @@ use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::export::{self, Folders};
 
-/// Print result folders as one tidy CSV, or a folder's experiment as a file that makes it again
+/// Print results as one CSV, or the experiment file that made them
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   lasvegas export trials results/sweep > trials.csv

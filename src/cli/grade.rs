@@ -8,9 +8,10 @@ use crate::analysis::grade::{Grade, Verdict, grade};
 use crate::error::{Error, Result};
 use crate::report;
 
-/// Audit every line of hill-climbing traces that any program printed, and name the first wrong one
+/// Test every line of a printed hill-climbing trace
 ///
-/// A trace has the form of `solve --trace`. It passes if one choice of conventions holds
+/// A trace shows each board on the way, as `lasvegas solve queens-hill-climb -n 8 --trace` does.
+/// The first line that breaks each rule is named. A trace passes if one choice of conventions holds
 /// throughout: what h counts, which neighbours are counted, a queen to a column or to a row, and
 /// state changes with or without the restarts.
 #[derive(Debug, clap::Args)]
@@ -21,7 +22,7 @@ pub(super) struct Args {
     /// What the traces search for
     #[arg(value_parser = ["queens"], ignore_case = true)]
     problem: String,
-    /// A program's output each; - is standard input
+    /// Files that each hold one program's output; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The number of queens that was asked for; a trace of any other fails

@@ -9,7 +9,10 @@ use crate::algorithm::Cancel;
 use crate::error::Result;
 use crate::store::Shards;
 
-/// Join the folders of all shards into the folder of one unsharded run
+/// Join the shards of an experiment into one result folder
+///
+/// A shard is the part of an experiment that `lasvegas run --shard I/N` runs. The joined folder has
+/// the same CSVs as one run of the whole.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:
   lasvegas merge results/sweep-shard-*-of-8 --out results/sweep")]
@@ -17,7 +20,7 @@ pub(super) struct Args {
     /// The result folder of each shard, in any order
     #[arg(value_name = "SHARD_DIR", required = true)]
     shards: Vec<PathBuf>,
-    /// The folder to write, or to top up
+    /// The folder to write. If it has part of the result, only the rest is added
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// First remove what earlier runs wrote in that folder, and nothing else

@@ -7,6 +7,7 @@ mod example;
 mod export;
 mod find_squares;
 mod grade;
+mod help;
 mod merge;
 mod options;
 mod output;
@@ -28,7 +29,7 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::error::ContextKind;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::algorithm::Param;
 use crate::catalog::Catalog;
@@ -36,8 +37,8 @@ use crate::error::{Error, Result};
 use crate::text::same_name;
 pub use find_squares::find_squares;
 
-/// Run thousands of seeded trials of a randomized search on all cores, and hold reported averages
-/// against measured and exact ones
+/// Run thousands of seeded trials of a randomized search on all cores, compare algorithms, and test
+/// reported averages against measured and exact ones
 #[derive(Debug, Parser)]
 #[command(
     name = "lasvegas",
@@ -48,7 +49,12 @@ pub use find_squares::find_squares;
   lasvegas run --algorithm queens-hill-climb -n 8 --trials 1e6
   lasvegas report results/queens-hill-climb
   lasvegas solve magic-repair -n 12
-  lasvegas enumerate magic -n 4"
+  lasvegas enumerate magic -n 4
+
+A case is an algorithm with its size, parameters and limits. A trial is one seeded run of a case. A \
+try is one attempt within a trial, from a fresh start, and a step is one move within a try.
+
+`lasvegas help COMMAND` explains a command. To learn by example, read docs/tutorial.md in the source."
 )]
 enum Command {
     Reproduce(reproduce::Args),
@@ -65,7 +71,7 @@ enum Command {
     Merge(merge::Args),
     Slurm(slurm::Args),
     Example(example::Args),
-    /// List the algorithms, with their sizes, parameters and defaults
+    /// List the built-in algorithms, with their sizes and parameters
     List {
         /// List the OpenCL devices instead, such as graphics cards
         #[arg(long)]
@@ -123,7 +129,9 @@ pub fn main(catalog: &Catalog) -> ExitCode {
 
 /// clap prints its own errors and help, and exits. It cannot know a parameter typed as a flag.
 fn parse(catalog: &Catalog) -> Result<Command> {
-    Command::try_parse().map_err(|error| {
+    let matches = help::grouped_by_job(Command::command()).try_get_matches();
+    let command = matches.and_then(|matches| Command::from_arg_matches(&matches));
+    command.map_err(|error| {
         let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string);
         let typed = flag.as_deref().and_then(|flag| flag.strip_prefix("--"));
         let mut params = catalog.entries().flat_map(|entry| entry.params());

@@ -9,6 +9,11 @@ use crate::runner::{Cards, MAX_THREADS, Runner};
 use crate::simd::Isa;
 use crate::text::{quoted, typed};
 
+/// The heading in `--help` of the flags that make a case.
+pub(super) const CASE: &str = "What to run";
+/// The heading of the flags of [`Machine`].
+const MACHINE: &str = "Where to run";
+
 /// A flag's parser for a count in `MIN..=MAX`, typed in any of the usual ways.
 pub(super) fn count<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, String> {
     typed::count(text, MIN, MAX)
@@ -53,14 +58,14 @@ pub(super) enum Format {
 /// Where the work runs. No flag changes a result.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub(super) struct Machine {
-    /// Worker threads [default: one for each core]
-    #[arg(long, value_name = "T", value_parser = count::<1, MAX_THREADS>)]
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "T", value_parser = count::<1, MAX_THREADS>, help_heading = MACHINE)]
     pub(super) threads: Option<u64>,
-    /// The code that does the work; all give the same results
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    /// Which version of the built-in code runs. All give the same results, and auto picks the fastest
+    #[arg(long, value_enum, default_value_t, ignore_case = true, help_heading = MACHINE)]
     pub(super) kernel: KernelName,
-    /// Use only the devices with this in their names; `list --devices` shows them
-    #[arg(long, value_name = "NAME", value_parser = device)]
+    /// Use only the graphics cards with this in their names; `lasvegas list --devices` shows them
+    #[arg(long, value_name = "NAME", value_parser = device, help_heading = MACHINE)]
     device: Option<String>,
 }
 
@@ -121,20 +126,20 @@ impl Machine {
 /// The size, parameters and limits of a case.
 #[derive(Debug, clap::Args)]
 pub(super) struct Settings {
-    /// The size: the order of a square, or the number of queens
-    #[arg(short, long = "n", value_name = "N")]
+    /// The size: the side of a magic square, or the number of queens
+    #[arg(short, long = "n", value_name = "N", help_heading = CASE)]
     n: Vec<String>,
-    /// A parameter of the algorithm; `lasvegas list` shows them
-    #[arg(long, value_name = "KEY=VALUE")]
+    /// Set a parameter: one from `lasvegas list`, or a {KEY} in your --command. May be repeated
+    #[arg(long, value_name = "KEY=VALUE", help_heading = CASE)]
     set: Vec<String>,
     /// Stop a trial after this many tries
-    #[arg(long, value_name = "L")]
+    #[arg(long, value_name = "L", help_heading = CASE)]
     max_tries: Option<String>,
     /// Stop a trial after this many steps, over all its tries
-    #[arg(long, value_name = "L")]
+    #[arg(long, value_name = "L", help_heading = CASE)]
     max_steps: Option<String>,
-    /// Stop a trial after this long; its row then depends on the machine
-    #[arg(long, value_name = "S")]
+    /// Stop a trial after this many seconds; its result then depends on the machine
+    #[arg(long, value_name = "S", help_heading = CASE)]
     max_seconds: Option<String>,
 }
 

@@ -16,13 +16,15 @@ pub(super) struct ProgramFlags {
         "A program to run for each trial, like 'python3 solve.py {n} {seed}'; may be repeated"
     ))]
     command: Vec<String>,
-    /// The name of each --command, in order [default: after its file]
+    /// The name of each --command in the results, in order [default: from the file that it runs]
     #[arg(long, value_name = "NAME", requires = "command")]
     name: Vec<String>,
-    /// What it solves, so that its solution is checked and it is compared with the others
+    /// What the program solves, such as queens or magic. The solution that it prints is then
+    /// checked, and it is ranked with that problem's other algorithms
     #[arg(long, value_name = "PROBLEM", requires = "command")]
     problem: Option<String>,
-    /// A command that checks each solution, like 'python3 check.py {instance} {output}'. Exit code 1 refuses it
+    /// A command that checks each solution, like 'python3 check.py {instance} {output}'. It exits
+    /// with 0 to accept the solution, and with 1 to refuse it
     #[arg(
         long,
         value_name = "COMMAND",
@@ -30,10 +32,11 @@ pub(super) struct ProgramFlags {
         requires = "command"
     )]
     checker: Option<String>,
-    /// Start it once for each thread, and write each trial's --input to it [default input: {seed}]
+    /// Start the program once for each thread, and write each trial's --input to it. It must print
+    /// `lasvegas: ready` before it reads each one [default input: {seed}]
     #[arg(long, requires = "command")]
     worker: bool,
-    /// Files or patterns for {instance}, each a case
+    /// The files for {instance}, or patterns like 'cnf/*.cnf'. Each file makes a case
     #[arg(long, value_name = "FILE", num_args = 1.., requires = "command")]
     instance: Vec<String>,
     #[command(flatten)]
@@ -42,7 +45,7 @@ pub(super) struct ProgramFlags {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Input {
-    /// What to type at its prompts, with \n for Enter
+    /// The program's standard input, with \n for Enter
     #[arg(
         long,
         value_name = "TEXT",

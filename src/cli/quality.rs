@@ -6,20 +6,22 @@ use crate::analysis::report::{QualityRequest, Target};
 use crate::text::{quoted, typed};
 
 #[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Ranking by the quality of the answers")]
 pub(super) struct QualityFlags {
     /// Rank by how low this metric or column gets [default: the experiment's objective]
     #[arg(long, value_name = "NAME", conflicts_with = "maximize")]
     minimize: Option<String>,
-    /// Rank by how high it gets
+    /// Like --minimize, but higher is better
     #[arg(long, value_name = "NAME")]
     maximize: Option<String>,
-    /// The best known values, under the columns instance and value [default: the experiment's]
+    /// A CSV of the best known values, with the columns instance and value [default: the experiment's]
     #[arg(long, value_name = "FILE.csv")]
     best_known: Option<PathBuf>,
-    /// Rank by the value reached within so much of --cost
+    /// Rank by the value that each trial had reached at this budget, in the unit of --cost
     #[arg(long, value_name = "BUDGET", value_parser = budget, conflicts_with = "target")]
     at: Option<f64>,
-    /// Call a trial solved when it first reaches this value, or this gap, and rank by cost
+    /// Call a trial solved when it first reaches this value, or comes this near the best known one,
+    /// and rank by cost
     #[arg(long, value_name = "VALUE|GAP%", value_parser = target, allow_hyphen_values = true)]
     target: Option<Target>,
 }

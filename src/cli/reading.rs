@@ -6,6 +6,7 @@ use crate::import::{Counted, Selection};
 
 /// What a file's own names do not say.
 #[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Reading another program's files")]
 pub(super) struct Reading {
     /// The column of counts [default: tries, else restarts, else steps]
     #[arg(long, value_name = "NAME")]
@@ -13,10 +14,11 @@ pub(super) struct Reading {
     /// What that column counts [default: what its name says, else tries]
     #[arg(long, value_name = "WHAT", value_enum, ignore_case = true)]
     counts: Option<Counted>,
-    /// Keep each value of these columns apart, such as each student; none pools all rows
+    /// Group the rows by these columns, such as student; `none` pools all rows
     #[arg(long, value_name = "COLUMN,...")]
     by: Vec<String>,
-    /// The column that says which trials were solved, with the value that means so; or none
+    /// The column that says which trials were solved, like found or conflicts=0; `none` takes all
+    /// for solved
     #[arg(long, value_name = "COLUMN[=VALUE]")]
     outcome: Option<String>,
     /// Take a count from each match of this regular expression, such as 'after (\d+) tries'

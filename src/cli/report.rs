@@ -16,7 +16,9 @@ use crate::text::{printable, typed};
 
 const LARGEST_START_COST: u64 = 1_000_000_000_000;
 
-/// Show which case is best, the claims, and each case's run lengths, as text or as a page with figures
+/// Show which case is best, as text or as a page with figures
+///
+/// It also shows whether each claim holds, and how the lengths of each case's trials are spread.
 ///
 /// The rows of all the CSVs named are pooled by case. Each folder is reported on its own. Cases of
 /// one problem and n are compared across them all.
@@ -37,8 +39,6 @@ const LARGEST_START_COST: u64 = 1_000_000_000_000;
   lasvegas run --algorithm queens-min-conflicts -n 10 --max-tries 1 --trials 1e5 --out once
   lasvegas report once --start-cost 10")]
 pub(super) struct Args {
-    #[command(flatten)]
-    inputs: Inputs,
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
@@ -49,6 +49,8 @@ pub(super) struct Args {
     /// if the trials cannot tell
     #[arg(long, value_name = "FACTOR", value_parser = factor)]
     fail_above: Option<f64>,
+    #[command(flatten)]
+    inputs: Inputs,
 }
 
 fn factor(text: &str) -> Result<f64, String> {
@@ -65,7 +67,7 @@ pub(super) struct Inputs {
     /// experiment's cost; else steps, or seconds for instances and for a program without counts]
     #[arg(long, value_name = "UNIT")]
     cost: Option<String>,
-    /// Give factors over this case, or over the same case in this result folder
+    /// Divide each cost by that of this case, or of the same case in this result folder
     #[arg(long, value_name = "CASE|DIR")]
     baseline: Option<PathBuf>,
     /// What starting a try costs, in steps

@@ -8,7 +8,10 @@ use crate::error::Result;
 use crate::experiment::Experiment;
 use crate::report::results::verdicts;
 
-/// Hold reported averages for the classic algorithms against measured and exact ones
+/// Test the averages that textbooks and courses have reported
+///
+/// It runs the classic algorithms for magic squares and N-queens, and prints each reported figure
+/// beside the measured and the exact one. `lasvegas example reproduce` prints the experiment.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   lasvegas reproduce

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::options::{KernelName, Machine, Settings, count, lists};
+use super::options::{CASE, KernelName, Machine, Settings, count, lists};
 use super::output::{print, say};
 use super::programs::{ProgramFlags, showing_n};
 use super::progress::Meter;
@@ -21,22 +21,31 @@ use crate::store::Results;
 use crate::text::{quoted, same_name, time};
 use crate::workflow::{Run, add_best_known, plan_for};
 
-/// Run an experiment from a file or from flags, and write its result folder
+/// The heading in `--help` of the flags that add to a result folder.
+const RECORDED: &str = "What to record";
+
+/// Run many trials of algorithms or programs into a result folder
 ///
-/// The same command continues an interrupted run, and runs only what is missing after trials or
-/// cases are added.
+/// Name an experiment file, or give --algorithm and -n, or give your own --command. Every
+/// combination of the values in --algorithm, -n and --set is a case, and each case gets --trials
+/// trials. `lasvegas report` then reads the folder.
+///
+/// Repeat a command to continue an interrupted run. After you add trials or cases, it runs only
+/// those that are missing.
 #[derive(Debug, clap::Args)]
 #[command(after_help = showing_n("Examples:
-  lasvegas run experiments/queens-sideways.toml
+  lasvegas example queens-sideways > sideways.toml
+  lasvegas run sideways.toml
   lasvegas run --algorithm magic-pairs -n 4 --trials 1e4
   lasvegas run --algorithm queens-hill-climb -n 8,10 --set sideways=0,100 --dry-run
   lasvegas run --command 'java Queens.java {n} {seed}' --problem queens -n 8..12 --trials 200"))]
 pub(super) struct Args {
-    /// An experiment file
+    /// An experiment file; `lasvegas example` has some to start from
     #[arg(value_name = "FILE.toml")]
     file: Option<PathBuf>,
-    /// The algorithm. It, -n and --set take lists, like -n 3,4 or -n 8..64:8, which are crossed
-    #[arg(long, value_name = "NAME")]
+    /// A built-in algorithm from `lasvegas list`. This flag, -n and --set take lists, like -n 3,4;
+    /// the last two also take ranges, like -n 8..64:8 for every eighth size
+    #[arg(long, value_name = "NAME", help_heading = CASE)]
     algorithm: Vec<String>,
     #[command(flatten)]
     settings: Settings,
@@ -49,10 +58,10 @@ pub(super) struct Args {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Options {
-    /// Trials of each case [default: the file's, or 1000]
+    /// The number of trials of each case [default: the file's, or 1000]
     #[arg(long, value_name = "T", value_parser = count::<1, MAX_TRIALS>)]
     trials: Option<u64>,
-    /// The seed, below 10^15 [default: the file's, or 0]
+    /// The seed from which all trials follow, below 10^15 [default: the file's, or 0]
     #[arg(long, value_name = "S", value_parser = count::<0, MAX_SEED>)]
     seed: Option<u64>,
     /// The result folder [default: results/NAME, after the file or the algorithm]
@@ -61,27 +70,30 @@ pub(super) struct Options {
     #[command(flatten)]
     pub(super) machine: Machine,
     /// Add a `seconds` column, and run each trial on one thread
-    #[arg(long)]
+    #[arg(long, help_heading = RECORDED)]
     timing: bool,
-    /// Add a column for each of the algorithms' metrics, such as evaluations and best_h
-    #[arg(long)]
+    /// Add a column for each metric, such as evaluations (the states looked at) and best_h (how
+    /// near a solution the trial came; 0 is solved)
+    #[arg(long, help_heading = RECORDED)]
     metrics: bool,
     /// Add a `solution` column
-    #[arg(long)]
+    #[arg(long, help_heading = RECORDED)]
     solutions: bool,
-    /// Add a `curve` column of each trial's improvements: of the objective, or else of best_h
-    #[arg(long)]
+    /// Add a `curve` column, which says when each trial improved best_h, or the number named by
+    /// --minimize or --maximize
+    #[arg(long, help_heading = RECORDED)]
     curves: bool,
-    /// Rank by how low this gets: best_h, or a number that every program reports. It implies --curves
-    #[arg(long, value_name = "NAME", conflicts_with = "maximize")]
+    /// Rank the cases by how low this number gets: best_h, or one that every program prints. It
+    /// implies --curves
+    #[arg(long, value_name = "NAME", conflicts_with = "maximize", help_heading = RECORDED)]
     minimize: Option<String>,
-    /// Rank by how high this gets
-    #[arg(long, value_name = "NAME")]
+    /// Like --minimize, but higher is better
+    #[arg(long, value_name = "NAME", help_heading = RECORDED)]
     maximize: Option<String>,
     /// Keep what each trial of a program prints in output/, up to 1 MiB of stdout and of stderr
-    #[arg(long)]
+    #[arg(long, help_heading = RECORDED)]
     keep_output: bool,
-    /// Make the folder's crashed trials again, with their seeds
+    /// Run the folder's crashed trials again, with the same seeds
     #[arg(long, conflicts_with = "force")]
     pub(super) retry_crashed: bool,
     /// Start afresh: remove what earlier runs wrote in the folder, and nothing else
@@ -99,7 +111,7 @@ pub(super) struct Options {
 pub(super) struct Sharded {
     #[command(flatten)]
     options: Options,
-    /// Run only shard I of N, from 1; `merge` joins the folders
+    /// Run only part I of N of the trials, like 2/8; `lasvegas merge` joins the parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }

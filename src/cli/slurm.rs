@@ -15,9 +15,10 @@ use crate::slurm::{
 use crate::store::has_crashed;
 use crate::text::{quoted, ranges};
 
-/// Run an experiment on a Slurm cluster, as a job array of shards and a merge
+/// Run an experiment on a Slurm cluster
 ///
-/// The same command again submits only the shards that are unfinished.
+/// It splits the trials into parts, called shards, and submits a job array that runs them and a job
+/// that merges them. Repeat the command to submit only the shards that are unfinished.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   lasvegas slurm sweep.toml --shards 64 --dry-run
@@ -31,7 +32,7 @@ pub(super) struct Args {
     shards: u64,
     #[command(flatten)]
     options: Options,
-    /// Wait for the merge, and print the result. It also takes up the wait for earlier jobs
+    /// Wait for the merge, and print the result. If the jobs were submitted earlier, wait for those
     #[arg(long)]
     wait: bool,
     /// Passed to sbatch, for the array and for the merge

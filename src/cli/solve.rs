@@ -19,7 +19,9 @@ use crate::report::trial::{self, Count, Record};
 use crate::runner::{self, Task, Work};
 use crate::text::typed;
 
-/// Run one trial and print its solution, or replay a row of a CSV
+/// Run one trial and print its solution
+///
+/// To replay a row of a result folder, give its case, and its --seed and --trial.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   lasvegas solve magic-repair -n 12
@@ -27,7 +29,7 @@ use crate::text::typed;
   lasvegas solve queens-hill-climb -n 4 --start 1,3,0,3 --trace
   lasvegas solve tabu+n=8+tenure=3 --seed 0 --trial 41 --experiment tabu.toml")]
 pub(super) struct Args {
-    /// An algorithm, or a case's label
+    /// An algorithm from `lasvegas list`, or a case's label, like queens-hill-climb+n=8
     #[arg(value_name = "NAME|CASE")]
     case: String,
     #[command(flatten)]
@@ -35,7 +37,7 @@ pub(super) struct Args {
     /// The seed [default: a short random one, which is printed]
     #[arg(long, value_name = "S", value_parser = count::<0, MAX_SEED>)]
     seed: Option<u64>,
-    /// The trial's number
+    /// The trial's number, from 0
     #[arg(long, value_name = "K", default_value = "0", value_parser = count::<0, MAX_TRIALS>)]
     trial: u64,
     #[command(flatten)]
@@ -52,13 +54,13 @@ pub(super) struct Args {
         ignore_case = true
     )]
     trace_count: Count,
-    /// The first try's start: each column's row from 0, or a square's cells in row order
+    /// Where the first try starts: the row, from 0, of each column's queen, or a square's cells in row order
     #[arg(long, value_name = "R,R,...")]
     start: Option<String>,
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
-    /// The experiment file that has the case's [[program]]
+    /// For a case of your own program: the experiment file that has its [[program]]
     #[arg(long, value_name = "FILE.toml", conflicts_with = "command")]
     experiment: Option<PathBuf>,
     #[command(flatten)]

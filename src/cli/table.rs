@@ -7,22 +7,20 @@ use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::report::pivot;
 
-/// Set the cases side by side in one table, as text, Markdown, CSV or LaTeX
+/// Print one table of the cases, as text, Markdown, CSV or LaTeX
 ///
-/// A key is algorithm, problem, source, n, instance, or any parameter or limit. The lowest cost of a
-/// column is marked only where it is told apart from the others.
+/// A KEY is algorithm, problem, source (the folder or file), n, instance, or any parameter or limit.
+/// The lowest cost of a column is marked only if the trials show that it is below all the others.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   lasvegas table results/growth
   lasvegas table results/restarts --columns cutoff --value cost
   lasvegas table results/restarts --value mean_steps,steps_p90 --format latex")]
 pub(super) struct Args {
-    #[command(flatten)]
-    inputs: Inputs,
-    /// What names a row [default: the algorithm with its parameters]
+    /// The keys whose values make the rows [default: the algorithm with its parameters]
     #[arg(long, value_name = "KEY,...", value_delimiter = ',')]
     rows: Vec<String>,
-    /// What names a column
+    /// The key whose values make the columns
     #[arg(long, value_name = "KEY", default_value = "n")]
     columns: String,
     /// What a cell holds: cost, factor, par2, gap, trials, solved, or a statistic such as mean_steps,
@@ -33,6 +31,8 @@ pub(super) struct Args {
     /// The form of the output
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
+    #[command(flatten)]
+    inputs: Inputs,
 }
 
 #[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]

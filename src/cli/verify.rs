@@ -13,7 +13,9 @@ use crate::error::{Error, Result};
 use crate::import::name_of;
 use crate::report;
 
-/// Check squares or boards that any program printed; name each one's first broken rule, and repeats
+/// Test whether printed squares or boards are solutions
+///
+/// It names the first rule that each one breaks, and any that comes twice in a file.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   lasvegas verify magic squares.txt
@@ -22,7 +24,7 @@ use crate::report;
 pub(super) struct Args {
     /// What the files hold solutions of: magic, queens, or a problem of your own
     problem: String,
-    /// Grids, one solution a line, CSVs or traces; - is standard input
+    /// Files with the solutions: as grids, one to a line, in a CSV or in a trace; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The size that was asked for; a solution of any other is invalid
@@ -31,7 +33,7 @@ pub(super) struct Args {
     /// Count a solution that comes twice in a file, but do not call it a fault
     #[arg(long)]
     allow_repeats: bool,
-    /// A file must hold every solution of its size; show some that it lacks
+    /// Require every solution of the size in each file, and show some that are missing
     #[arg(long)]
     complete: bool,
     /// The column that holds the solutions [default: the only one with lists]
