@@ -25,6 +25,7 @@ mod interruptions;
 mod layout;
 #[cfg(unix)]
 mod lost_files;
+mod manual;
 mod marks;
 mod metrics;
 #[cfg(target_os = "linux")]
