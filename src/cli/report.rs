@@ -11,7 +11,7 @@ use crate::analysis::report::{Report, Request};
 use crate::catalog::Catalog;
 use crate::error::{At, Error, Result};
 use crate::report::figure::Figures;
-use crate::report::{json, page, threshold};
+use crate::report::{findings, json, page, threshold};
 use crate::text::{printable, typed};
 
 const LARGEST_START_COST: u64 = 1_000_000_000_000;
@@ -130,10 +130,10 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
         save(&figures, dir)?;
     }
     print(match args.format {
-        Format::Text => page::write(&report).text(),
-        Format::Markdown => page::write(&report).markdown(),
+        Format::Text => findings::write(&report).text(),
+        Format::Markdown => findings::write(&report).markdown(),
         Format::Json => json(&report),
-        Format::Html => page::html(&report, &figures, &command_line()),
+        Format::Html => page::html(&report, &figures, catalog, &command_line())?,
     })?;
     if let Some(threshold) = args.fail_above {
         say(threshold::verdict(&report, threshold)?);
@@ -160,10 +160,10 @@ fn save(figures: &Figures, dir: &Path) -> Result<()> {
     Ok(())
 }
 
-fn command_line() -> String {
+/// The words of this command, with the program's name in place of its path.
+fn command_line() -> Vec<String> {
     let arguments = std::env::args_os()
         .skip(1)
         .map(|word| word.to_string_lossy().into_owned());
-    let words: Vec<String> = [super::program()].into_iter().chain(arguments).collect();
-    shlex::try_join(words.iter().map(String::as_str)).expect("no argument holds a NUL")
+    [super::program()].into_iter().chain(arguments).collect()
 }

@@ -8,7 +8,7 @@ use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::experiment::Shard;
 use crate::report::results::{Tables, contradictions};
-use crate::report::{faults, page};
+use crate::report::{faults, findings};
 use crate::store::Results;
 
 /// A run of more cases leaves their ranking to `report`, which needs memory for each.
@@ -27,7 +27,7 @@ pub(super) fn show_results(results: &Results, dir: &Path) -> Result<()> {
     };
     // Only loose CSVs need a catalog.
     let report = Report::read(&request, &Catalog::default(), &mut ())?;
-    match page::rankings(&report).text() {
+    match findings::rankings(&report).text() {
         rankings if rankings.is_empty() => Ok(()),
         rankings => print(format_args!("\n{rankings}")),
     }

@@ -40,14 +40,14 @@ pub(crate) fn experiment(
 }
 
 /// The catalog's entry of each algorithm that the plan runs.
-fn entries<'a>(plan: &Plan, catalog: &'a Catalog) -> impl Iterator<Item = &'a Entry> {
+pub(super) fn entries<'a>(plan: &Plan, catalog: &'a Catalog) -> impl Iterator<Item = &'a Entry> {
     let names: HashSet<&str> = plan.cases.iter().map(|case| &*case.algorithm).collect();
     (catalog.entries()).filter(move |entry| names.contains(&*entry.name))
 }
 
 /// The cost and the objective are the last run's. A file that states one which a case of an earlier
 /// run cannot tell would be refused, and the rows are the same without it.
-fn with_a_question_for_all(mut plan: Plan, catalog: &Catalog) -> Plan {
+pub(super) fn with_a_question_for_all(mut plan: Plan, catalog: &Catalog) -> Plan {
     let has_algorithm = plan.cases.iter().any(|case| case.program.is_none());
     if has_algorithm && plan.cost.as_deref() == Some("cpu_seconds") {
         plan.cost = None;
@@ -77,7 +77,7 @@ fn heading(plan: &Plan, catalog: &Catalog, caveats: &[String]) -> String {
 }
 
 /// What decides a folder's rows and columns, and has no key in a file.
-fn flags(plan: &Plan, catalog: &Catalog) -> Vec<String> {
+pub(super) fn flags(plan: &Plan, catalog: &Catalog) -> Vec<String> {
     let columns = &plan.columns;
     let is_claimed = |name: &str| {
         let mut means = plan

@@ -5,6 +5,7 @@
 mod curves;
 mod experiment;
 mod folders;
+mod recipe;
 mod sweeps;
 mod tables;
 mod tidy;
@@ -14,4 +15,5 @@ mod trials;
 pub(crate) use curves::curves;
 pub(crate) use experiment::experiment;
 pub(crate) use folders::Folders;
+pub(crate) use recipe::Recipe;
 pub(crate) use trials::trials;

@@ -1,7 +1,7 @@
 //! The details of one case in a report.
 
 use super::cutoff::{advise, way_to_advice};
-use super::document::{Block, Document};
+use super::document::Document;
 use super::figure::Figure;
 use super::results::{ESTIMATE, contradiction, interval, statistic_row};
 use super::table::{Grouped, left, numbers, right};
@@ -19,17 +19,13 @@ pub(super) fn write(
     has_bars: bool,
 ) -> Document {
     let mut page = Document::default();
-    if let Some(command) = command(case) {
-        page.push(Block::Command(command));
-    }
     if case.unchecked {
         page.prose("Its solutions were not all checked.");
     }
     let mut statistics = Grouped::new(numbers("statistic", &ESTIMATE));
     let rows = case
-        .statistics
-        .iter()
-        .filter_map(|s| statistic_row(&s.0, s.1));
+        .shown_statistics(pricing.unit)
+        .filter_map(|(name, estimate)| statistic_row(name, estimate));
     rows.for_each(|row| statistics.row(row));
     page.table(statistics);
     if let Some(line) = contradiction(&case.case, case.contradiction) {
@@ -65,28 +61,6 @@ pub(super) fn write(
         ));
     }
     page
-}
-
-/// What makes the same trials again. For a program, it is what each trial ran.
-pub(super) fn command(case: &CaseReport) -> Option<String> {
-    let plan = case.origin.plan.as_ref().filter(|plan| plan.trials > 0)?;
-    if let Some(program) = &plan.program {
-        let words = program.definition.command.iter();
-        return shlex::try_join(words.map(|word| word.source())).ok();
-    }
-    let settings = case
-        .case
-        .split('+')
-        .skip(1)
-        .map(|part| match part.strip_prefix("n=") {
-            Some(n) => format!(" -n {n}"),
-            None => format!(" --set {part}"),
-        });
-    let settings: String = settings.collect();
-    Some(format!(
-        "lasvegas run --algorithm {}{settings} --trials {} --seed {}",
-        plan.algorithm, plan.trials, case.origin.seed
-    ))
 }
 
 fn spreads(case: &CaseReport) -> Grouped {

@@ -22,18 +22,10 @@ pub(super) fn advise(advice: &Advice, start_cost: u64, case: &CaseReport) -> Str
         optional(cost.value)
     );
     if advice.helps {
-        // Only a built-in algorithm has a restart policy.
-        let remedy = if case.is_built_in() {
-            format!("Use --set restart=fixed --set cutoff={cutoff}. Leave out --max-tries.")
-        } else {
-            format!(
-                "Have the program start afresh after {} steps of a try.",
-                grouped(cutoff)
-            )
-        };
         format!(
-            "{charge}, {best}: a gain of {at_least}{:.2} times. {remedy}",
-            advice.gain
+            "{charge}, {best}: a gain of {at_least}{:.2} times. {}",
+            advice.gain,
+            way_to_cut_off(cutoff, case)
         )
     } else if advice.at_least {
         format!(
@@ -41,6 +33,18 @@ pub(super) fn advise(advice: &Advice, start_cost: u64, case: &CaseReport) -> Str
         )
     } else {
         format!("{charge}, no fixed cutoff clearly helps: a solution costs {without}.")
+    }
+}
+
+/// Only a built-in algorithm has a restart policy.
+pub(super) fn way_to_cut_off(cutoff: u64, case: &CaseReport) -> String {
+    if case.is_built_in() {
+        format!("Use --set restart=fixed --set cutoff={cutoff}. Leave out --max-tries.")
+    } else {
+        format!(
+            "Have the program start afresh after {} steps of a try.",
+            grouped(cutoff)
+        )
     }
 }
 

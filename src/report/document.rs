@@ -1,9 +1,9 @@
 //! Headings, prose, tables and figures, to be shown as plain text, Markdown or HTML.
 
 use super::figure::Figure;
+use super::link::{Anchor, Link};
 use super::markup::{Markdown, Markup};
-use super::results::{TOO_FEW, meaning_of_mark};
-use super::table::{Grouped, wrapped};
+use super::table::{Grouped, Tone, wrapped};
 
 pub(super) enum Block {
     /// The level is 1 or 2.
@@ -12,15 +12,75 @@ pub(super) enum Block {
     Lead(String),
     Prose(String),
     Table(Grouped),
-    /// Only a page has these two.
-    Command(String),
+    Section(Section),
+    // Only a page shows the rest.
     Figures(Vec<Figure>),
-    /// A section of level 2, which a page can fold away.
-    Fold {
-        title: String,
-        is_open: bool,
-        inside: Document,
+    /// Lines to paste into a shell.
+    Command(String),
+    /// A text that the reader can save.
+    File {
+        name: String,
+        text: String,
     },
+    Answer(Vec<Statement>),
+    /// Words, and the links that follow them.
+    Links(&'static str, Vec<Link>),
+    /// A link to each section of the document.
+    Contents,
+}
+
+/// In text, its title is a heading of level 2.
+pub(super) struct Section {
+    pub(super) anchor: Anchor,
+    pub(super) title: String,
+    /// What a page shows beside the title, even of a closed fold.
+    pub(super) gist: String,
+    pub(super) fold: Fold,
+    pub(super) inside: Document,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fold {
+    Never,
+    Open,
+    Closed,
+}
+
+/// One finding at the top of a page.
+pub(super) struct Statement {
+    pub(super) verdict: String,
+    /// What a reader must know before quoting it.
+    pub(super) details: Vec<String>,
+    pub(super) tone: Tone,
+    pub(super) links: Vec<Link>,
+}
+
+impl Section {
+    pub(super) fn new(anchor: Anchor, title: impl Into<String>, inside: Document) -> Self {
+        Self {
+            anchor,
+            title: title.into(),
+            gist: String::new(),
+            fold: Fold::Never,
+            inside,
+        }
+    }
+
+    pub(super) fn folded(self, is_open: bool) -> Self {
+        let fold = if is_open { Fold::Open } else { Fold::Closed };
+        Self { fold, ..self }
+    }
+}
+
+impl Statement {
+    pub(super) fn new(verdict: String, link: (&str, Anchor)) -> Self {
+        Self {
+            verdict,
+            details: Vec::new(),
+            tone: Tone::Plain,
+            links: vec![(link.0.to_owned(), link.1)],
+        }
+    }
 }
 
 #[derive(Default)]
@@ -58,19 +118,27 @@ impl Document {
             .extend((!figures.is_empty()).then_some(Block::Figures(figures)));
     }
 
-    /// Says what the mark of too few trials means, if any interval has it.
-    pub(super) fn explain_mark(&mut self) {
-        if self.has_mark() {
-            self.prose(meaning_of_mark());
+    /// An empty section is left out.
+    pub(super) fn section(&mut self, section: Section) {
+        if !section.inside.0.is_empty() {
+            self.push(Block::Section(section));
         }
     }
 
-    fn has_mark(&self) -> bool {
+    pub(super) fn append(&mut self, mut other: Self) {
+        self.0.append(&mut other.0);
+    }
+
+    /// Whether any sentence or table has this sign.
+    pub(super) fn has(&self, sign: &str) -> bool {
         self.0.iter().any(|block| match block {
-            Block::Lead(text) | Block::Prose(text) => text.contains(TOO_FEW),
-            Block::Table(table) => table.has(TOO_FEW),
-            Block::Fold { inside, .. } => inside.has_mark(),
-            Block::Heading(..) | Block::Command(_) | Block::Figures(_) => false,
+            Block::Lead(text) | Block::Prose(text) => text.contains(sign),
+            Block::Table(table) => table.has(sign),
+            Block::Section(section) => section.gist.contains(sign) || section.inside.has(sign),
+            Block::Answer(statements) => statements.iter().any(|it| {
+                it.verdict.contains(sign) || it.details.iter().any(|text| text.contains(sign))
+            }),
+            _ => false,
         })
     }
 
@@ -99,12 +167,12 @@ impl Document {
             Block::Heading(level, text) => vec![heading(*level, text)],
             Block::Lead(text) | Block::Prose(text) => vec![prose(text)],
             Block::Table(rows) => vec![table(rows)],
-            Block::Fold { title, inside, .. } => [
+            Block::Section(Section { title, inside, .. }) => [
                 vec![heading(2, title)],
                 inside.paragraphs(heading, prose, table),
             ]
             .concat(),
-            Block::Command(_) | Block::Figures(_) => Vec::new(),
+            _ => Vec::new(),
         });
         paragraphs.collect()
     }

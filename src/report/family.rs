@@ -1,9 +1,9 @@
 //! The details of the cases that differ only in their instance.
 
-use super::case::command;
 use super::cutoff::advise;
-use super::document::{Block, Document};
+use super::document::Document;
 use super::figure::Figure;
+use super::link::Anchor;
 use super::results::interval;
 use super::table::{Grouped, left, numbers};
 use super::words::{plural, unit_of};
@@ -15,9 +15,6 @@ use crate::text::{grouped, optional};
 pub(super) fn write(report: &Report, family: &Family, figures: Vec<Figure>) -> Document {
     let cases = Vec::from_iter(family.places.iter().map(|&place| &report.cases[place].item));
     let mut page = Document::default();
-    if let Some(command) = command(cases[0]) {
-        page.push(Block::Command(command));
-    }
     if family.solved_within.iter().any(|within| within.1.is_some()) {
         let shares = Family::PERCENTS.map(|percent| format!("{percent}%"));
         let mut table = Grouped::new(numbers("trials solved, of all instances", &shares));
@@ -38,18 +35,18 @@ pub(super) fn write(report: &Report, family: &Family, figures: Vec<Figure>) -> D
         ));
     }
     page.figures(figures);
-    page.table(by_instance(&cases));
+    page.table(by_instance(&cases, &family.places));
     page
 }
 
-fn by_instance(cases: &[&CaseReport]) -> Grouped {
+fn by_instance(cases: &[&CaseReport], places: &[usize]) -> Grouped {
     let headings = numbers(
         "instance",
         &["trials", "penalised", "per solution", "95% interval"],
     );
     let mut table = Grouped::new([headings, vec![left("outcomes")]].concat());
     let has_misses = cases.iter().any(|case| case.solved < case.trials);
-    for case in cases {
+    for (case, &place) in cases.iter().zip(places) {
         let outcomes = case.outcomes.iter();
         let mut outcomes =
             Vec::from_iter(outcomes.map(|&(name, count)| format!("{} {name}", grouped(count))));
@@ -74,6 +71,7 @@ fn by_instance(cases: &[&CaseReport]) -> Grouped {
             },
             outcomes.join(", "),
         ]);
+        table.extra(0).link = Some(Anchor::Case(place));
     }
     table
 }

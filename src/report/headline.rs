@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::results::interval;
-use super::words::{ground, list, names, plural, unit_of};
+use super::words::{list, names, plural, unit_of};
 use crate::analysis::report::{Baseline, CaseReport, Contest, Entrant, Report, Standing};
 use crate::stats::{Estimate, Unit};
 use crate::text::{figure, grouped};
@@ -13,17 +13,17 @@ pub(super) struct Field<'a> {
     pub(super) report: &'a Report,
     pub(super) contest: &'a Contest,
     pub(super) names: Vec<String>,
-    unit: String,
+    pub(super) unit: String,
 }
 
-pub(super) fn headline(report: &Report, contest: &Contest) -> String {
+/// The verdict, and then each caveat.
+pub(super) fn sentences(report: &Report, contest: &Contest) -> Vec<String> {
     let field = Field::new(report, contest);
     let (verdict, compared) = match &report.baseline {
         Some(baseline) => field.against_baseline(baseline),
         None => field.winner(),
     };
-    let sentences = [vec![verdict], field.caveats(&compared)].concat();
-    format!("{}: {}", ground(contest), sentences.join(" "))
+    [vec![verdict], field.caveats(&compared)].concat()
 }
 
 /// Without a time limit an unsolved trial has a penalty, but its case has no PAR-2.
@@ -49,13 +49,16 @@ pub(super) fn times(factor: &Estimate) -> String {
     }
 }
 
-/// How an entrant stands to its baseline, if it has a factor.
+/// How an entrant stands to its baseline, if it has a factor or a difference.
 pub(super) fn side(entrant: &Entrant) -> Option<&'static str> {
-    let factor = entrant.versus.factor?;
-    Some(if factor.low > Some(1.0) {
-        "costs more"
-    } else if factor.high.is_some_and(|high| high < 1.0) {
-        "costs less"
+    let (found, par, [above, below]) = match entrant.versus.difference {
+        Some(difference) => (difference, 0.0, ["worse", "better"]),
+        None => (entrant.versus.factor?, 1.0, ["costs more", "costs less"]),
+    };
+    Some(if found.low > Some(par) {
+        above
+    } else if found.high.is_some_and(|high| high < par) {
+        below
     } else {
         "tied"
     })

@@ -205,46 +205,6 @@ impl Markup for Markdown {
     }
 }
 
-pub(super) struct Html;
-
-fn html_row(tag: &str, columns: &[Column], cells: &[String]) -> String {
-    let cells = cells.iter().zip(columns).map(|(cell, column)| {
-        let class = by_side(column, r#" class="text""#, "");
-        // In a narrow window, a label breaks between its settings.
-        format!("<{tag}{class}>{}</{tag}>", cell.replace('+', "<wbr>+"))
-    });
-    format!("<tr>{}</tr>", String::from_iter(cells))
-}
-
-impl Markup for Html {
-    /// It may also stand between the quotes of an attribute.
-    fn text(text: &str) -> String {
-        printable(text)
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;")
-            .replace('"', "&quot;")
-    }
-
-    fn head(&self, columns: &[Column]) -> String {
-        let names = html_row("th", columns, &headings(columns));
-        format!("<table><thead>{names}</thead>\n<tbody>")
-    }
-
-    fn row(&self, columns: &[Column], cells: &[String]) -> String {
-        html_row("td", columns, cells)
-    }
-
-    fn title(&self, columns: &[Column], title: &str) -> String {
-        let span = columns.len();
-        format!(r#"<tr><th class="text" colspan="{span}">{title}</th></tr>"#)
-    }
-
-    fn foot(&self, _: &[Column]) -> String {
-        "</tbody></table>".into()
-    }
-}
-
 /// A `tabular` for booktabs, which compiles whatever its text.
 pub(super) struct Latex {
     /// They stand under the last rule.

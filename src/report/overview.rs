@@ -1,44 +1,32 @@
-//! The opening of a report: which case is best, and by how much.
+//! The tables of a report by cost: which case is best, and by how much.
 
-use super::document::Document;
-use super::figure::{Figures, Subject};
-use super::headline::{has_par2_for_cost, headline, side};
-use super::notes::notes;
+use super::headline::{has_par2_for_cost, side};
+use super::link::Anchor;
 use super::results::interval;
-use super::table::{Grouped, left, numbers};
+use super::table::{Grouped, Tone, left, numbers};
 use super::words::{in_source, names, share, shares_streams};
 use crate::analysis::report::{CaseReport, Contest, Entrant, Report, Standing, Versus};
 use crate::text::{grouped, optional};
 
-pub(super) fn write(page: &mut Document, report: &Report, figures: &Figures) {
+/// A row for the only entrant of each of these contests.
+pub(super) fn without_rivals(report: &Report, contests: &[&Contest]) -> Grouped {
     let headings = numbers("case without a rival", &["solved", "cost", "95% interval"]);
-    let mut alone = Grouped::new([headings, vec![left("")]].concat());
-    let mut their_figures = Vec::new();
-    for (at, contest) in report.overview.iter().enumerate() {
-        if let [entrant] = &contest.ranking[..]
-            && !contest.is_paired()
-        {
-            alone.row(vec![
-                in_source(report, entrant.case.clone(), &entrant.source),
-                share(entrant.solved, entrant.trials),
-                cost(entrant),
-                entrant.cost.as_ref().map(interval).unwrap_or_default(),
-                remarks(report, entrant, standing(entrant)),
-            ]);
-            their_figures.extend(figures.of(Subject::Contest(at)));
-        } else {
-            page.lead(headline(report, contest));
-            page.table(ranking(report, contest));
-            page.figures(figures.of(Subject::Contest(at)));
-        }
+    let mut table = Grouped::new([headings, vec![left("")]].concat());
+    for entrant in contests.iter().map(|contest| &contest.ranking[0]) {
+        table.row(vec![
+            in_source(report, entrant.case.clone(), &entrant.source),
+            share(entrant.solved, entrant.trials),
+            cost(entrant),
+            entrant.cost.as_ref().map(interval).unwrap_or_default(),
+            remarks(report, entrant, standing(entrant)),
+        ]);
+        table.link_row(Anchor::of(entrant), tone(standing(entrant)));
     }
-    page.table(alone);
-    page.figures(their_figures);
-    notes(report).into_iter().for_each(|note| page.prose(note));
+    table
 }
 
 /// The columns that do not apply are empty, and so are left out.
-fn ranking(report: &Report, contest: &Contest) -> Grouped {
+pub(super) fn ranking(report: &Report, contest: &Contest) -> Grouped {
     let is_par2 = contest.is_paired() && has_par2_for_cost(report, contest);
     let measure = if is_par2 { "PAR-2" } else { "cost" };
     let headings = [
@@ -55,11 +43,7 @@ fn ranking(report: &Report, contest: &Contest) -> Grouped {
     for (at, name) in names(report, contest).into_iter().enumerate() {
         let (entrant, is_base) = (&contest.ranking[at], bases.contains(&at));
         let versus = &entrant.versus;
-        let word = match report.baseline {
-            Some(_) if entrant.is_ranked() && is_base => "baseline",
-            Some(_) if entrant.is_ranked() => side(entrant).unwrap_or_default(),
-            _ => standing(entrant),
-        };
+        let word = word(report, entrant, is_base);
         let factor = versus.factor.and_then(|factor| factor.value);
         table.row(vec![
             name + if shares_streams(report, contest, entrant) {
@@ -83,8 +67,28 @@ fn ranking(report: &Report, contest: &Contest) -> Grouped {
             tally(entrant),
             remarks(report, entrant, word),
         ]);
+        table.link_row(Anchor::of(entrant), tone(word));
     }
     table
+}
+
+/// How an entrant stands to its baseline if the report has one, and else to its rivals.
+pub(super) fn word(report: &Report, entrant: &Entrant, is_base: bool) -> &'static str {
+    match report.baseline {
+        Some(_) if entrant.is_ranked() && is_base => "baseline",
+        Some(_) if entrant.is_ranked() => side(entrant).unwrap_or_default(),
+        _ => standing(entrant),
+    }
+}
+
+/// That of a [`word`].
+pub(super) fn tone(word: &str) -> Tone {
+    match word {
+        "best" | "costs less" | "better" => Tone::Good,
+        "faulty" | "costs more" | "worse" => Tone::Bad,
+        "none solved" | "no cost" | "not ranked" => Tone::Doubtful,
+        _ => Tone::Plain,
+    }
 }
 
 /// Its wins, ties and losses, if it has them.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::markup::{Filled, Line, Markup, Plain};
+use super::markup::{Column, Filled, Line, Markup, Plain};
 use super::rounding::rounded;
 use super::table::{Grouped, left, numbers};
 use crate::algorithm::Outcome;
@@ -259,44 +259,53 @@ pub(super) fn count(total: &Count) -> String {
     }
 }
 
-/// The difference is that of the measured from the reported value.
-pub(super) fn claims<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Grouped {
+/// The headings of [`claim_row`].
+pub(super) fn claim_columns() -> Vec<Column> {
     let headings = [&["reported"], &ESTIMATE[..], &["diff."]].concat();
-    let columns = [
+    [
         numbers("case and statistic", &headings),
         vec![left("verdict")],
-    ];
-    let mut table = Grouped::new(columns.concat());
+    ]
+    .concat()
+}
+
+/// The difference is that of the measured from the reported value.
+pub(super) fn claim_row(claim: &Finding) -> Vec<String> {
+    let estimate = claim.measured;
+    let (reported, difference) = match claim.reported {
+        Reported::Value { value, .. } => {
+            let change = estimate
+                .value
+                .map(|measured| 100.0 * (measured / value - 1.0));
+            (as_typed(value), change.filter(|change| change.is_finite()))
+        }
+        Reported::AtLeast(least) => (format!(">= {}", as_typed(least)), None),
+        Reported::AtMost(most) => (format!("<= {}", as_typed(most)), None),
+    };
+    vec![
+        printable(&claim.statistic),
+        reported,
+        optional(estimate.value),
+        interval(&estimate),
+        optional(estimate.exact),
+        difference.map_or_else(
+            || "-".to_owned(),
+            |percent| match percent.abs() {
+                0.0..999.5 => format!("{percent:+.0}%")
+                    .replace("-0%", "0%")
+                    .replace("+0%", "0%"),
+                _ => "huge".to_owned(),
+            },
+        ),
+        claim.verdict.name().to_owned(),
+    ]
+}
+
+pub(super) fn claims<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Grouped {
+    let mut table = Grouped::new(claim_columns());
     for claim in findings {
-        let estimate = claim.measured;
-        let (reported, difference) = match claim.reported {
-            Reported::Value { value, .. } => {
-                let change = estimate
-                    .value
-                    .map(|measured| 100.0 * (measured / value - 1.0));
-                (as_typed(value), change.filter(|change| change.is_finite()))
-            }
-            Reported::AtLeast(least) => (format!(">= {}", as_typed(least)), None),
-            Reported::AtMost(most) => (format!("<= {}", as_typed(most)), None),
-        };
         table.title(&printable(&claim.case));
-        table.row(vec![
-            printable(&claim.statistic),
-            reported,
-            optional(estimate.value),
-            interval(&estimate),
-            optional(estimate.exact),
-            difference.map_or_else(
-                || "-".to_owned(),
-                |percent| match percent.abs() {
-                    0.0..999.5 => format!("{percent:+.0}%")
-                        .replace("-0%", "0%")
-                        .replace("+0%", "0%"),
-                    _ => "huge".to_owned(),
-                },
-            ),
-            claim.verdict.name().to_owned(),
-        ]);
+        table.row(claim_row(claim));
     }
     table
 }

@@ -1,9 +1,12 @@
 //! A table's columns and lines, before they are given a format.
 
+use std::collections::BTreeMap;
+
 use comfy_table::presets::NOTHING;
 use comfy_table::{CellAlignment, ContentArrangement, LineStyle, Table};
 use textwrap::{Options, WordSplitter};
 
+use super::link::Anchor;
 use super::markup::{Column, Filled, Line, Markup, Plain};
 
 /// No table is wider, whatever the terminal, so that output is the same in a file.
@@ -43,12 +46,68 @@ pub(crate) fn table(headings: &[Column]) -> Table {
 pub(crate) struct Grouped {
     columns: Vec<Column>,
     lines: Vec<Line>,
+    /// By line and column. The headings are line 0.
+    extras: BTreeMap<(usize, usize), Extra>,
+}
+
+/// What a page adds to the text of a cell.
+#[derive(Clone, Default)]
+pub(super) struct Extra {
+    /// Where the text leads.
+    pub(super) link: Option<Anchor>,
+    /// What links call the cell.
+    pub(super) anchor: Option<Anchor>,
+    pub(super) tone: Tone,
+    /// Lines in small print, under the text.
+    pub(super) notes: Vec<String>,
+}
+
+/// How a verdict stands out. Its words say the same, for readers who see no colour.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Tone {
+    #[default]
+    Plain,
+    Good,
+    Doubtful,
+    Bad,
 }
 
 impl Grouped {
     pub(crate) fn new(columns: Vec<Column>) -> Self {
-        let lines = Vec::new();
-        Self { columns, lines }
+        Self {
+            columns,
+            lines: Vec::new(),
+            extras: BTreeMap::new(),
+        }
+    }
+
+    /// That of a cell of the last line, or of a heading while there is no line.
+    pub(super) fn extra(&mut self, column: usize) -> &mut Extra {
+        self.extras.entry((self.lines.len(), column)).or_default()
+    }
+
+    /// Makes the last line's name a link, and gives its last cell a tone.
+    pub(super) fn link_row(&mut self, link: Anchor, tone: Tone) {
+        self.extra(0).link = Some(link);
+        self.extra(self.columns.len() - 1).tone = tone;
+    }
+
+    pub(super) fn anchors(&self) -> impl Iterator<Item = Anchor> {
+        self.extras.values().filter_map(|extra| extra.anchor)
+    }
+
+    /// The columns that are shown, each with its place among all.
+    pub(super) fn shown_columns(&self) -> Vec<(usize, &Column)> {
+        let filled = Filled::among(&self.columns, self.lines.iter().cloned());
+        filled.of(self.columns.iter().enumerate().collect())
+    }
+
+    pub(super) fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    pub(super) fn extra_at(&self, line: usize, column: usize) -> Option<&Extra> {
+        self.extras.get(&(line, column))
     }
 
     /// Starts a group, unless the last one has this title.
@@ -59,12 +118,18 @@ impl Grouped {
         }
     }
 
+    /// Starts a group, whatever the title of the last.
+    pub(super) fn start_group(&mut self, title: &str) {
+        self.lines.push(Line::Title(title.to_owned()));
+    }
+
     pub(crate) fn row(&mut self, cells: Vec<String>) {
         self.lines.push(Line::Row(cells));
     }
 
     pub(super) fn has(&self, sign: &str) -> bool {
-        self.lines.iter().any(|line| line.has(sign))
+        let mut notes = self.extras.values().flat_map(|extra| &extra.notes);
+        self.lines.iter().any(|line| line.has(sign)) || notes.any(|note| note.contains(sign))
     }
 
     pub(crate) fn is_empty(&self) -> bool {

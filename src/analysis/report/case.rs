@@ -10,8 +10,8 @@ use crate::algorithm::Outcome;
 use crate::experiment::label::{limits, setting};
 use crate::experiment::{CasePlan, Plan, Shard, as_map};
 use crate::stats::{
-    Advice, Basis, COPIES, Contradiction, Cost, Counted, Estimate, Fits, Profile, Quantity, Runs,
-    Spending, Statistic, Summary, Unit, geometric_speed_ups,
+    Advice, Basis, COPIES, Contradiction, Cost, Counted, Estimate, Fits, Pricing, Profile,
+    Quantity, Runs, Spending, Statistic, Summary, Unit, geometric_speed_ups,
 };
 
 #[derive(Serialize)]
@@ -119,6 +119,30 @@ pub(crate) struct Race {
     pub(crate) fitted: Option<f64>,
 }
 
+/// A cost that is made of tries alone is `mean_tries` under another name, and so takes its interval.
+fn as_mean_tries(cost: Estimate, summary: &Summary, pricing: Pricing) -> Estimate {
+    let tries = summary.estimate(Statistic::MeanTries);
+    let has_steps = summary.estimate(Statistic::MeanSteps).low.is_some();
+    if pricing.unit != Unit::Steps || pricing.start_cost == 0 || has_steps || tries.low.is_none() {
+        return cost;
+    }
+    let tries = tries.map(|tries| tries * pricing.start_cost as f64);
+    if cost.value.is_some() && !is_same_mean(&cost, &tries) {
+        return cost;
+    }
+    Estimate {
+        low: tries.low,
+        high: tries.high,
+        too_few: tries.too_few,
+        ..cost
+    }
+}
+
+fn is_same_mean(a: &Estimate, b: &Estimate) -> bool {
+    let both = a.value.zip(b.value);
+    both.is_some_and(|(a, b)| (a - b).abs() <= 1e-8 * a.abs())
+}
+
 impl CaseReport {
     pub(super) fn new(
         label: &str,
@@ -168,6 +192,11 @@ impl CaseReport {
             .plan
             .as_ref()
             .map_or(0, |plan| origin.shard.share(plan.trials));
+        let cost = evidence.map(|cost| as_mean_tries(cost.estimate(), summary, profile.pricing));
+        let mut curves = Curves::new(basis, summary, profile, evidence);
+        if let Some((last, cost)) = curves.running.last_mut().zip(cost) {
+            last.1 = cost;
+        }
         let outcomes = Outcome::ALL.map(|outcome| (outcome.name(), summary.count(outcome)));
         Self {
             case: label.to_owned(),
@@ -192,7 +221,7 @@ impl CaseReport {
             tries,
             steps,
             seconds: summary.named("mean_seconds").map(|_| Times::new(summary)),
-            cost: evidence.map(|cost| cost.estimate()),
+            cost,
             par2: profile.par2(limits(label).max_seconds),
             racing: std::array::from_fn(|at| Race {
                 copies: COPIES[at],
@@ -213,7 +242,7 @@ impl CaseReport {
             runs: setting(label, "instance").map(|_| Box::new(profile.runs())),
             timed_in: profile.pricing.unit.is_time().then(BTreeSet::new),
             took_no_turns: false,
-            curves: Curves::new(basis, summary, profile, evidence),
+            curves,
             origin,
         }
     }
@@ -303,6 +332,18 @@ impl CaseReport {
 
     pub(crate) fn statistic(&self, name: &str) -> Option<Estimate> {
         Some(self.statistics.iter().find(|found| found.0 == name)?.1)
+    }
+
+    /// Its statistics for people to read. The mean of a metric that is also the cost, since every
+    /// trial was solved, has the cost's interval.
+    pub(crate) fn shown_statistics(&self, unit: Unit) -> impl Iterator<Item = (&str, Estimate)> {
+        self.statistics.iter().map(move |(name, estimate)| {
+            let is_of_cost = unit != Unit::Steps && name.strip_prefix("mean_") == Some(unit.name());
+            match self.cost {
+                Some(cost) if is_of_cost && is_same_mean(&cost, estimate) => (&**name, cost),
+                _ => (&**name, *estimate),
+            }
+        })
     }
 
     /// Each measure's sd, least, median, 90%, 99% and greatest.

@@ -190,6 +190,7 @@ impl Report {
             self.cases.extend(sourced(&name, cases));
             self.sources.push(Source {
                 name,
+                dir: None,
                 seed: None,
                 sittings: Vec::new(),
             });
@@ -288,6 +289,7 @@ impl Report {
         self.claims.extend(sourced(&name, results.findings()));
         self.sources.push(Source {
             name,
+            dir: Some(dir.to_owned()),
             seed: Some(results.plan.seed),
             sittings: Manifest::read(dir)?.sittings,
         });

@@ -1,5 +1,7 @@
 //! Where the findings of a report came from.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 
 use crate::store::Sitting;
@@ -7,7 +9,8 @@ use crate::store::Sitting;
 /// A folder, or all the CSVs as one.
 pub(crate) struct Source {
     pub(crate) name: String,
-    /// CSVs have neither.
+    /// CSVs have none of the rest.
+    pub(crate) dir: Option<PathBuf>,
     pub(crate) seed: Option<u64>,
     pub(crate) sittings: Vec<Sitting>,
 }

@@ -3,8 +3,7 @@
 use super::wording::{exactly, gaps, objective, values};
 use crate::analysis::report::{CaseReport, Entrant, Quality, Report};
 use crate::experiment::label::setting;
-use crate::report::case::command;
-use crate::report::document::{Block, Document};
+use crate::report::document::Document;
 use crate::report::results::{
     ESTIMATE, contradiction, heading_of_values, statistic_row, suits_values,
 };
@@ -12,47 +11,31 @@ use crate::report::table::{Grouped, numbers};
 use crate::stats::Estimate;
 use crate::text::{grouped, optional};
 
-/// Each section's title and contents.
-pub(in crate::report) fn sections<'a>(
-    report: &'a Report,
-    source: &str,
-) -> impl Iterator<Item = (String, Document)> + 'a {
-    let entrants = report.overview.iter().flat_map(|contest| &contest.ranking);
-    let mut own = Vec::from_iter(entrants.filter(|entrant| entrant.source == source));
-    own.sort_by_key(|entrant| entrant.places.iter().min());
-    own.into_iter().filter_map(|entrant| {
-        let (first, mut page) = (report.cases_of(entrant).next()?, Document::default());
-        if let Some(command) = command(first) {
-            page.push(Block::Command(command + &flag(report, first)));
-        }
-        if entrant.instances_solved.is_some() {
-            page.table(by_instance(report, entrant));
-            return Some((format!("{}, by instance", entrant.case), page));
-        }
-        let quality = first.quality.as_ref()?;
-        one_case(&mut page, report, first, quality);
-        let counts = [quality.without_value, first.trials];
-        Some((
-            heading_of_values(&first.case, counts, |end| first.count(end), first.complete),
-            page,
-        ))
-    })
-}
-
-/// What the command of a built-in algorithm needs besides.
-fn flag(report: &Report, case: &CaseReport) -> String {
-    match &report.goal.objective {
-        Some(it) if case.is_built_in() => format!(" --{} {}", it.verb(), it.name),
-        _ => String::new(),
+/// The title and contents of an entrant's section.
+pub(in crate::report) fn section(report: &Report, entrant: &Entrant) -> Option<(String, Document)> {
+    let (first, mut page) = (report.cases_of(entrant).next()?, Document::default());
+    if entrant.instances_solved.is_some() {
+        page.table(by_instance(report, entrant));
+        return Some((format!("{}, by instance", entrant.case), page));
     }
+    let quality = first.quality.as_ref()?;
+    one_case(&mut page, report, first, quality);
+    let counts = [quality.without_value, first.trials];
+    let title = heading_of_values(&first.case, counts, |end| first.count(end), first.complete);
+    Some((title, page))
 }
 
 fn one_case(page: &mut Document, report: &Report, case: &CaseReport, quality: &Quality) {
     let mut statistics = Grouped::new(numbers("statistic", &ESTIMATE));
+    let ranked_by = format!("mean_{}", objective(&report.goal));
     for (name, estimate) in &case.statistics {
         if suits_values(name, case.solved == case.trials)
-            && let Some(row) = statistic_row(name, *estimate)
+            && let Some(mut row) = statistic_row(name, *estimate)
         {
+            // Other digits than the ranking's would look like another interval.
+            if *name == ranked_by {
+                row.splice(1..3, values(Some(*estimate)));
+            }
             statistics.row(row);
         }
     }

@@ -2,5 +2,5 @@
 
 pub(super) mod details;
 pub(super) mod overview;
-mod verdict;
+pub(super) mod verdict;
 pub(super) mod wording;

@@ -1,58 +1,37 @@
-//! The opening of a report by quality: whose answers are best, and by how much.
+//! The tables of a report by quality: whose answers are best, and by how much.
 
-use super::verdict::{difference, headline, side};
+use super::verdict::difference;
 use super::wording::{budget, gaps, meaning_of_gap, objective, values};
 use crate::analysis::report::{Contest, Entrant, Report, Standing};
-use crate::report::document::Document;
-use crate::report::figure::{Figures, Subject};
+use crate::report::link::Anchor;
 use crate::report::notes::on_flaws;
-use crate::report::overview::{remarks, standing, tally};
+use crate::report::overview::{remarks, standing, tally, tone, word};
 use crate::report::table::{Grouped, left, numbers};
 use crate::report::words::{in_source, names, plural, share};
 use crate::stats::ENOUGH_TO_TELL;
 use crate::text::grouped;
 
-pub(in crate::report) fn write(page: &mut Document, report: &Report, figures: &Figures) {
-    let (mut alone, mut their_figures) = (table(report, "case without a rival"), Vec::new());
-    for (at, contest) in report.overview.iter().enumerate() {
-        let figures = figures.of(Subject::Contest(at));
-        // A value better than the best known needs a headline to point it out.
-        let has_record = |entrant| {
-            report
-                .qualities(entrant)
-                .any(|it| it.beats_best_known.is_some())
-        };
-        match &contest.ranking[..] {
-            [only] if !contest.is_paired() && !has_record(only) => {
-                let name = in_source(report, only.case.clone(), &only.source);
-                alone.row(row(report, contest, only, name, standing(only)));
-                their_figures.extend(figures);
-            }
-            _ => {
-                ranking(page, report, contest);
-                page.figures(figures);
-            }
-        }
+/// A row for the only entrant of each of these contests.
+pub(in crate::report) fn without_rivals(report: &Report, contests: &[&Contest]) -> Grouped {
+    let mut table = table(report, "case without a rival");
+    for contest in contests {
+        let only = &contest.ranking[0];
+        let name = in_source(report, only.case.clone(), &only.source);
+        table.row(row(report, contest, only, name, standing(only)));
+        table.link_row(Anchor::of(only), tone(standing(only)));
     }
-    page.table(alone);
-    page.figures(their_figures);
-    notes(report).into_iter().for_each(|note| page.prose(note));
+    table
 }
 
-/// A contest's headline and table.
-pub(in crate::report) fn ranking(page: &mut Document, report: &Report, contest: &Contest) {
+pub(in crate::report) fn ranking(report: &Report, contest: &Contest) -> Grouped {
     let (mut table, bases) = (table(report, "case"), contest.bases());
     for (at, name) in names(report, contest).into_iter().enumerate() {
         let entrant = &contest.ranking[at];
-        let word = match report.baseline {
-            Some(_) if entrant.is_ranked() && bases.contains(&at) => "baseline",
-            Some(_) if entrant.is_ranked() => side(entrant).unwrap_or_default(),
-            _ => standing(entrant),
-        };
+        let word = word(report, entrant, bases.contains(&at));
         table.row(row(report, contest, entrant, name, word));
+        table.link_row(Anchor::of(entrant), tone(word));
     }
-    page.lead(headline(report, contest));
-    page.table(table);
+    table
 }
 
 /// The columns that do not apply stay empty, and so are left out.
@@ -100,7 +79,7 @@ fn row(
     .concat()
 }
 
-fn notes(report: &Report) -> Vec<String> {
+pub(in crate::report) fn notes(report: &Report) -> Vec<String> {
     let goal = &report.goal;
     let entrants = || report.overview.iter().flat_map(|contest| &contest.ranking);
     let qualities = || entrants().flat_map(|entrant| report.qualities(entrant));

@@ -3,19 +3,22 @@
 use super::wording::{budget, exactly, gaps, objective, values};
 use crate::analysis::report::{Contest, Entrant, Report, Standing};
 use crate::experiment::label::setting;
-use crate::report::headline::Field;
-use crate::report::words::{ground, list, plural, share};
+use crate::report::headline::{Field, side};
+use crate::report::words::{list, plural, share};
 
-pub(super) fn headline(report: &Report, contest: &Contest) -> String {
-    let field = Field::new(report, contest);
-    let (name, within) = (
-        objective(&report.goal),
-        budget(&report.goal, report.pricing.unit),
-    );
-    let measure = match contest.is_paired() {
+/// What a contest is ranked by, like `mean length within 100 steps`.
+pub(in crate::report) fn measure(report: &Report, contest: &Contest) -> String {
+    let name = objective(&report.goal);
+    let within = budget(&report.goal, report.pricing.unit);
+    match contest.is_paired() {
         true => format!("the mean gap of {name}{within}"),
         false => format!("mean {name}{within}"),
-    };
+    }
+}
+
+/// The verdict, and then each caveat.
+pub(in crate::report) fn sentences(report: &Report, contest: &Contest) -> Vec<String> {
+    let (field, measure) = (Field::new(report, contest), measure(report, contest));
     let (verdict, compared) = match report.baseline {
         Some(_) => against_baseline(&field, &measure),
         None => winner(&field, &measure),
@@ -40,7 +43,7 @@ pub(super) fn headline(report: &Report, contest: &Contest) -> String {
         ));
     }
     sentences.extend(field.flaws(&compared));
-    format!("{}: {}", ground(contest), sentences.join(" "))
+    sentences
 }
 
 /// An entrant's difference, and its interval: one of gaps over instances, and else of values.
@@ -49,18 +52,6 @@ pub(super) fn difference(report: &Report, contest: &Contest, entrant: &Entrant) 
         true => gaps(report, entrant.versus.difference),
         false => values(entrant.versus.difference),
     }
-}
-
-/// How an entrant stands to its baseline, if it has one.
-pub(super) fn side(entrant: &Entrant) -> Option<&'static str> {
-    let difference = entrant.versus.difference?;
-    Some(if difference.low > Some(0.0) {
-        "worse"
-    } else if difference.high.is_some_and(|high| high < 0.0) {
-        "better"
-    } else {
-        "tied"
-    })
 }
 
 /// The verdict, and the entrants that it speaks of.

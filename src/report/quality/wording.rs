@@ -60,12 +60,12 @@ pub(in crate::report) fn exactly(value: f64) -> String {
 }
 
 /// The value and its interval, or nothing for either.
-pub(super) fn values(estimate: Option<Estimate>) -> [String; 2] {
+pub(in crate::report) fn values(estimate: Option<Estimate>) -> [String; 2] {
     with_suffix(estimate, "", exactly)
 }
 
 /// The same, in percent where gaps are shares.
-pub(super) fn gaps(report: &Report, estimate: Option<Estimate>) -> [String; 2] {
+pub(in crate::report) fn gaps(report: &Report, estimate: Option<Estimate>) -> [String; 2] {
     if report.goal.relative_gaps == Some(false) {
         return values(estimate);
     }

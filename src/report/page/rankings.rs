@@ -1,0 +1,50 @@
+//! The rankings on a page, each with its figures.
+
+use super::instances;
+use crate::analysis::report::Report;
+use crate::report::document::{Document, Section, Statement};
+use crate::report::figure::{Figures, Subject};
+use crate::report::link::Anchor;
+use crate::report::ranking::{self, explain_mark, has_headline};
+use crate::report::words::ground;
+
+/// A ranking starts open if a statement of the `answer` is its verdict.
+pub(super) fn section(report: &Report, figures: &Figures, answer: &[Statement]) -> Section {
+    let (mut inside, mut lone_figures) = (Document::default(), Vec::new());
+    for (at, contest) in report.overview.iter().enumerate() {
+        let (anchor, figures) = (Anchor::Ranking(at), figures.of(Subject::Contest(at)));
+        if !has_headline(report, contest) {
+            lone_figures.extend(figures);
+            continue;
+        }
+        let mut body = Document::default();
+        body.table(ranking::table(report, contest));
+        body.figures(figures);
+        if contest.is_paired() {
+            body.section(instances::section(report, at, contest));
+        }
+        let is_answer = answer.iter().any(|it| it.links[0].1 == anchor);
+        let mut section = Section::new(anchor, ground(contest), body).folded(is_answer);
+        if !is_answer {
+            section.gist = ranking::sentences(report, contest).join(" ");
+        }
+        inside.section(section);
+    }
+    let has_rivals = !inside.blocks().is_empty();
+    let mut alone = Document::default();
+    alone.table(ranking::without_rivals(report));
+    alone.figures(lone_figures);
+
+    inside.section(
+        Section::new(Anchor::WithoutRivals, "Cases without a rival", alone).folded(!has_rivals),
+    );
+    if !report.cases.is_empty() {
+        let mut notes = Document::default();
+        ranking::notes(report)
+            .into_iter()
+            .for_each(|note| notes.prose(note));
+        inside.section(Section::new(Anchor::Notes, "How to read them", notes));
+        explain_mark(&mut inside, report);
+    }
+    Section::new(Anchor::Rankings, "Rankings", inside)
+}
