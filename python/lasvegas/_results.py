@@ -62,7 +62,9 @@ class Results:
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and the notebook's apart.
         style = "width: 100%; height: 40rem; border: 0; resize: vertical"
-        return f'<iframe sandbox style="{style}" srcdoc="{html.escape(self.page())}"></iframe>'
+        # Without a base of its own, a link within the page would load the notebook into the frame.
+        page = self.page().replace("<head>", '<head><base href="about:srcdoc">', 1)
+        return f'<iframe sandbox style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
     def _name(self) -> str:
         """The path as tables and reports show it: from the current folder, if it lies there."""
