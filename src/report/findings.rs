@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::document::{Block, Document};
-use super::ranking::{self, explain_mark, has_headline};
+use super::ranking::{self, Scope, explain_mark, has_headline};
 use super::results::{claims, count};
 use super::words::heading_of;
 use super::{details, quality};
@@ -29,7 +29,7 @@ pub(crate) fn write(report: &Report) -> Document {
         }
         details::sections(report, name, None).for_each(|it| page.push(Block::Section(it)));
     }
-    explain_mark(&mut page, report);
+    explain_mark(&mut page, report, Scope::Whole);
     page
 }
 
@@ -41,7 +41,7 @@ pub(crate) fn rankings(report: &Report) -> Document {
             add_ranking(&mut page, report, contest);
         }
     }
-    explain_mark(&mut page, report);
+    explain_mark(&mut page, report, Scope::Rankings);
     page
 }
 
@@ -57,7 +57,7 @@ fn overview(page: &mut Document, report: &Report) {
     for note in ranking::notes(report) {
         page.prose(note);
     }
-    explain_mark(page, report);
+    explain_mark(page, report, Scope::Rankings);
 }
 
 fn add_ranking(page: &mut Document, report: &Report, contest: &Contest) {

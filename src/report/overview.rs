@@ -1,10 +1,10 @@
 //! The tables of a report by cost: which case is best, and by how much.
 
-use super::headline::{has_par2_for_cost, side};
+use super::headline::{Field, has_par2_for_cost, side};
 use super::link::Anchor;
 use super::results::interval;
 use super::table::{Grouped, Tone, left, numbers};
-use super::words::{in_source, names, share, shares_streams};
+use super::words::{in_source, names, share, shares_streams, unit_of};
 use crate::analysis::report::{CaseReport, Contest, Entrant, Report, Standing, Versus};
 use crate::text::{grouped, optional};
 
@@ -12,6 +12,7 @@ use crate::text::{grouped, optional};
 pub(super) fn without_rivals(report: &Report, contests: &[&Contest]) -> Grouped {
     let headings = numbers("case without a rival", &["solved", "cost", "95% interval"]);
     let mut table = Grouped::new([headings, vec![left("")]].concat());
+    table.extra(2).notes.push(unit_of(report.pricing));
     for entrant in contests.iter().map(|contest| &contest.ranking[0]) {
         table.row(vec![
             in_source(report, entrant.case.clone(), &entrant.source),
@@ -39,6 +40,7 @@ pub(super) fn ranking(report: &Report, contest: &Contest) -> Grouped {
         "W/T/L",
     ];
     let mut table = Grouped::new([numbers("case", &headings), vec![left("")]].concat());
+    table.extra(3).notes.push(Field::new(report, contest).unit);
     let bases = contest.bases();
     for (at, name) in names(report, contest).into_iter().enumerate() {
         let (entrant, is_base) = (&contest.ranking[at], bases.contains(&at));

@@ -2,12 +2,11 @@
 
 use super::document::Document;
 use super::headline::{self, Field};
-use super::results::{TOO_FEW, meaning_of_mark};
+use super::results::{TOO_FEW, meaning_of_mark_for};
 use super::table::Grouped;
 use super::words::ground;
 use super::{notes, overview, quality};
 use crate::analysis::report::{Contest, Report};
-use crate::stats::ENOUGH_TRIALS;
 
 pub(super) fn is_by_quality(report: &Report) -> bool {
     report.goal.ranking().is_some()
@@ -71,15 +70,26 @@ pub(super) fn notes(report: &Report) -> Vec<String> {
     }
 }
 
-/// Says what the mark of too small a sample means, if any interval on the page has it.
-pub(super) fn explain_mark(page: &mut Document, report: &Report) {
+/// How much of a report a text holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    Rankings,
+    Whole,
+}
+
+/// Says what the mark of too small a sample means, if any interval on the page has it. A ranking
+/// over instances samples those, and every other interval samples trials.
+pub(super) fn explain_mark(page: &mut Document, report: &Report, scope: Scope) {
     if !page.has(TOO_FEW) {
         return;
     }
-    page.prose(match report.overview.iter().any(Contest::is_paired) {
-        true => format!(
-            "{TOO_FEW} Under {ENOUGH_TRIALS} trials, or in a ranking over instances under {ENOUGH_TRIALS} instances, went into this interval: too few to be sure of its 95%."
-        ),
-        false => meaning_of_mark(),
-    });
+    let paired = report.overview.iter().filter(|it| it.is_paired()).count();
+    let has_other_intervals = !report.claims.is_empty() || !is_by_quality(report);
+    let counts_trials =
+        paired < report.overview.len() || scope == Scope::Whole && has_other_intervals;
+    page.prose(meaning_of_mark_for(match (paired, counts_trials) {
+        (0, _) => "trials",
+        (_, false) => "instances",
+        (_, true) => "trials (in a ranking over instances, instances)",
+    }));
 }

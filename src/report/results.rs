@@ -20,9 +20,14 @@ pub(super) fn mark(estimate: &Estimate) -> &'static str {
     if estimate.too_few { TOO_FEW } else { "" }
 }
 
-pub(super) fn meaning_of_mark() -> String {
+fn meaning_of_mark() -> String {
+    meaning_of_mark_for("trials")
+}
+
+/// `sampled` is what the marked intervals are made from.
+pub(super) fn meaning_of_mark_for(sampled: &str) -> String {
     format!(
-        "{TOO_FEW} Under {ENOUGH_TRIALS} trials went into this interval: too few to be sure of its 95%."
+        "{TOO_FEW} Under {ENOUGH_TRIALS} {sampled} went into this interval: too few to be sure of its 95%."
     )
 }
 

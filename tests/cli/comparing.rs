@@ -273,7 +273,7 @@ fn programs_are_compared_in_seconds_and_their_faults_and_unchecked_solutions_are
         "11 of 12 trials solved, 1 wrong",
         "has wrong or crashed trials",
         "An unchecked case",
-        "<pre>sh right.sh</pre>",
+        "Its program: sh right.sh",
     ] {
         assert!(page.contains(part), "{part}");
     }

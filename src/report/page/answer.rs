@@ -14,7 +14,7 @@ use crate::report::quality;
 use crate::report::ranking::{self, has_headline, measure};
 use crate::report::results::{contradiction, count};
 use crate::report::table::Tone;
-use crate::report::words::{ground, in_source, list, plural};
+use crate::report::words::{ground, in_source, list, names, plural};
 use crate::text::grouped;
 
 /// The answer has at most so many statements of one kind.
@@ -95,6 +95,17 @@ fn comparisons(report: &Report, sweeps: &[Sweep<'_>]) -> Vec<Statement> {
 fn headline(report: &Report, at: usize, contest: &Contest) -> Statement {
     let mut details = ranking::sentences(report, contest);
     let verdict = format!("{}: {}", ground(contest), details.remove(0));
+    if let [first, second, ..] = &contest.ranking[..contest.ranked()]
+        && report.baseline.is_none()
+        && !contest.is_paired()
+    {
+        let names = names(report, contest);
+        let [first, second] = [first, second].map(|it| sizes::measured(report, contest, it));
+        details.push(format!(
+            "With 95% intervals, {} {first}, and {} {second}.",
+            names[0], names[1]
+        ));
+    }
     let entrants = Vec::from_iter(&contest.ranking);
     Statement {
         details,
@@ -198,7 +209,7 @@ fn without_rivals(report: &Report) -> Vec<Statement> {
     let cases = report.overview.iter().take(MOST).map(|contest| {
         let only = &contest.ranking[0];
         let name = in_source(report, only.case.clone(), &only.source);
-        let verdict = format!("{name} {}.", sizes::measured(report, contest));
+        let verdict = format!("{name} {}.", sizes::measured(report, contest, only));
         let mut statement = Statement::new(verdict, ("The case", Anchor::of(only)));
         if !ranking::is_by_quality(report) {
             statement.details.push(format!(

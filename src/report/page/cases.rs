@@ -13,9 +13,6 @@ use crate::report::ranking::has_headline;
 use crate::report::words::ground;
 use crate::report::{details, html};
 
-/// On a page with more cases, each starts folded.
-const UNFOLDED: usize = 3;
-
 /// The cases that fit in so many bytes, and whether those are all.
 pub(super) fn section(
     report: &Report,
@@ -29,6 +26,8 @@ pub(super) fn section(
         own.retain(|figure| !cutoffs::shows(advised, subject, figure));
         own
     };
+    let is_only =
+        matches!(&report.overview[..], [only] if only.ranking.len() == 1 && !only.is_paired());
     let mut mentions = mentions(report, advised);
     let (mut inside, mut is_whole) = (Document::default(), true);
     for (at, source) in report.sources.iter().enumerate() {
@@ -43,7 +42,7 @@ pub(super) fn section(
             }
             section.inside = body;
             let mut fold = Document::default();
-            fold.section(section.folded(report.cases.len() <= UNFOLDED));
+            fold.section(section.folded(is_only));
             let Some(rest) = room.checked_sub(html::size(&fold)) else {
                 (room, is_whole) = (0, false);
                 break;

@@ -33,11 +33,15 @@ pub(super) fn section(report: &Report, at: usize, contest: &Contest) -> Section 
         .filter(|(entrant, _)| entrant.places.len() == all)
         .unzip();
     let case = |instance: usize, entrant: &Entrant| &report.cases[entrant.places[instance]].item;
+    // With plain costs, the dearest case alone would decide the order.
+    let weight = |score: f64| match is_by_quality(report) {
+        true => score,
+        false => score.max(f64::MIN_POSITIVE).ln(),
+    };
     let hardness = Vec::from_iter((0..all).map(|instance| {
         let ranked = entrants.iter().filter(|entrant| entrant.is_ranked());
-        ranked
-            .filter_map(|it| score(report, case(instance, it)))
-            .sum::<f64>()
+        let scores = ranked.filter_map(|it| score(report, case(instance, it)));
+        scores.map(weight).sum::<f64>()
     }));
     let mut order = Vec::from_iter(0..all);
     order.sort_by(|&a, &b| hardness[b].total_cmp(&hardness[a]));
@@ -61,9 +65,12 @@ pub(super) fn section(report: &Report, at: usize, contest: &Contest) -> Section 
     };
 
     let mut inside = Document::default();
-    let what = match is_by_quality(report) {
-        true => measure(report, contest),
-        false => format!("the mean cost of a trial, in {}", measure(report, contest)),
+    let (what, mean) = match is_by_quality(report) {
+        true => (measure(report, contest), "mean"),
+        false => (
+            format!("the mean cost of a trial, in {}", measure(report, contest)),
+            "geometric mean",
+        ),
     };
     let of = if is_shortened {
         format!(" of {shared}")
@@ -72,7 +79,7 @@ pub(super) fn section(report: &Report, at: usize, contest: &Contest) -> Section 
     };
     if !order.is_empty() && !entrants.is_empty() {
         inside.prose(format!(
-            "For each case{of}, {what}. The hardest instance comes first: the one with the greatest sum over the ranked cases."
+            "For each case{of}, {what}. The hardest instances come first, by the {mean} over the ranked cases."
         ));
     }
     let (hardest, easier) = order.split_at(if all > 2 * HARDEST {

@@ -14,7 +14,7 @@ use super::document::{Block, Document, Section};
 use super::figure::{Figures, Subject};
 use super::html;
 use super::link::Anchor;
-use super::ranking::explain_mark;
+use super::ranking::{Scope, explain_mark};
 use super::results::count;
 use super::words::{in_source, plural};
 use crate::analysis::report::Report;
@@ -45,15 +45,18 @@ pub(crate) fn html(
     let mut across = Document::default();
     sweeps.iter().for_each(|sweep| sweep.write(&mut across));
     across.figures(figures.of(Subject::Sweep));
-    page.section(Section::new(Anchor::Sweeps, "Sweeps", across));
-    page.section(rankings);
+    let mut comparisons = [rankings, Section::new(Anchor::Sweeps, "Sweeps", across)];
+    if !sweeps.is_empty() {
+        comparisons.reverse();
+    }
+    comparisons.into_iter().for_each(|it| page.section(it));
     page.section(enumerations(report));
 
     let mut last = again.section();
     let room = PAGE.saturating_sub(html::size(&page) + html::size(&last.inside));
     let (cases, are_all_shown) = cases::section(report, figures, &advised, &again, room);
     page.section(cases);
-    explain_mark(&mut page, report);
+    explain_mark(&mut page, report, Scope::Whole);
     if figures.is_cut || !are_all_shown {
         let parts = if are_all_shown {
             "figures"

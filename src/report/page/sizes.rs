@@ -56,10 +56,10 @@ fn figures(report: &Report, entrant: &Entrant) -> [String; 2] {
     }
 }
 
-/// What the first entrant of a contest comes to, like `costs 31 (30 to 34) steps per solution`.
-pub(super) fn measured(report: &Report, contest: &Contest) -> String {
+/// What an entrant of a contest comes to, like `costs 31 (30 to 34) steps per solution`.
+pub(super) fn measured(report: &Report, contest: &Contest, entrant: &Entrant) -> String {
     let measure = measure(report, contest);
-    let amount = match figures(report, &contest.ranking[0]) {
+    let amount = match figures(report, entrant) {
         [value, _] if value.is_empty() => return format!("has no figure in {measure}"),
         [value, ends] if ends.is_empty() || ends == "-" => value,
         [value, ends] => format!("{value} ({ends})"),
@@ -150,7 +150,11 @@ impl<'a> Sweep<'a> {
             let name = names(self.report, contest).swap_remove(0);
             (
                 name,
-                format!("{} at n={}", measured(self.report, contest), self.n(size)),
+                format!(
+                    "{} at n={}",
+                    measured(self.report, contest, &contest.ranking[0]),
+                    self.n(size)
+                ),
             )
         });
         let [(name, first), (other, last)] = ends;
