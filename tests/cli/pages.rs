@@ -202,11 +202,11 @@ fn a_claim_that_does_not_hold_comes_first_with_its_source_and_what_it_allows() {
 #[test]
 fn the_best_cutoff_is_the_answer() {
     let sandbox = Sandbox::new();
-    sandbox.ok("run --algorithm magic-repair -n 4 --max-tries 1 --trials 400 --out o");
+    sandbox.ok("run --algorithm queens-min-conflicts -n 8 --max-tries 1 --trials 500 --out o");
     let advice = sandbox.found("report o")["cases"][0]["advice"].take();
     assert_eq!(advice["helps"], true);
     let opening = format!(
-        "magic-repair+n=4: the best fixed cutoff is {} steps",
+        "queens-min-conflicts+n=8: the best fixed cutoff is {} step",
         advice["cutoff"]
     );
     assert!(answer(&sandbox, "o")[0].starts_with(&opening));

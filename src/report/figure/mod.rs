@@ -37,7 +37,6 @@ pub(crate) struct Figure {
     subject: Subject,
     /// Safe on any system, and unlike that of any other figure.
     pub(crate) file_name: String,
-    pub(super) title: String,
     pub(crate) svg: String,
 }
 
@@ -107,7 +106,6 @@ impl Figures {
             figures.drawn.push(Figure {
                 subject,
                 file_name: file_name(&chart.name, &mut taken),
-                title: chart.title,
                 svg,
             });
         }
