@@ -7,6 +7,7 @@ use std::f64::consts::TAU;
 
 use serde::Serialize;
 
+use super::newton::{Point, lowest};
 use super::normal_tail;
 
 /// So many trials that ended, solved or cut short, at a length above 0.
@@ -59,63 +60,33 @@ pub(super) struct Likelihood<'a> {
     pub(super) logs: &'a [f64],
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Point {
-    pub(super) law: Family,
-    /// a and b.
-    pub(super) place: [f64; 2],
-    pub(super) height: f64,
-    slope: [f64; 2],
-    /// Downward, by a and a, a and b, b and b.
-    pub(super) curvature: [f64; 3],
-}
-
-impl Point {
-    pub(super) fn determinant(&self) -> f64 {
-        self.curvature[0] * self.curvature[2] - self.curvature[1].powi(2)
-    }
-}
-
 impl Likelihood<'_> {
+    /// The log-likelihood negated, so that its peak is the lowest point.
     pub(super) fn at(&self, place @ [a, b]: [f64; 2]) -> Point {
         let (mut height, mut slope, mut curvature, mut solved) = (0.0, [0.0; 2], [0.0; 3], 0.0);
         for (ending, &y) in self.endings.iter().zip(self.logs) {
             let terms = self.law.term(b * y - a, ending.is_solved);
             let [value, first, second] = terms.map(|term| ending.trials * term);
             solved += ending.trials * f64::from(ending.is_solved);
-            height += value;
-            slope = [slope[0] - first, slope[1] + first * y];
+            height -= value;
+            slope = [slope[0] + first, slope[1] - first * y];
             let [aa, ab, bb] = curvature;
             curvature = [aa - second, ab + second * y, bb - second * y * y];
         }
-        slope[1] += solved / b;
+        slope[1] -= solved / b;
         curvature[2] += solved / (b * b);
         Point {
-            law: self.law,
             place,
-            height: height + solved * b.ln(),
+            height: height - solved * b.ln(),
             slope,
             curvature,
         }
     }
 
-    /// By Newton's method with halved steps, from where no score is extreme.
     pub(super) fn peak(&self) -> Point {
+        // The search starts where no score is extreme.
         let widest = self.logs.iter().fold(0.0, |most, y| y.abs().max(most));
-        let mut at = self.at([0.0, 1.0 / widest]);
-        for _ in 0..100 {
-            let ([da, db], [aa, ab, bb]) = (at.slope, at.curvature);
-            let step = [bb * da - ab * db, aa * db - ab * da].map(|x| x / at.determinant());
-            if da * step[0] + db * step[1] < 1e-14 * at.height.abs() {
-                break;
-            }
-            let stepped = |share: f64| self.at([0, 1].map(|k| at.place[k] + share * step[k]));
-            let mut tried = (0..30).map(|halvings| stepped(0.5_f64.powi(halvings)));
-            match tried.find(|next| next.height > at.height) {
-                Some(next) => at = next,
-                None => break,
-            }
-        }
-        at
+        let start = self.at([0.0, 1.0 / widest]);
+        lowest(|place| self.at(place), start, |height| 1e-14 * height.abs())
     }
 }

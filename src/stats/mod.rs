@@ -17,6 +17,7 @@ mod law;
 mod likelihood;
 mod metric;
 mod moments;
+mod newton;
 mod percentile;
 mod profile;
 mod ratio;

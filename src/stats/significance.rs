@@ -1,5 +1,6 @@
 //! Tests that assume nothing about the shape of a law, and the correction for making many.
 
+use super::newton::{Point, lowest};
 use super::normal_tail;
 use super::sample::Sample;
 
@@ -48,10 +49,10 @@ pub(super) fn sum_p_value(sample: &Sample, other: &Sample) -> f64 {
         sum: (excess.abs() - 0.5) / unit.abs(),
     };
     let fair = deal.tilted([(deal.rows / other.rows() as f64).ln(), 0.0]);
-    let saddle = deal.saddle(fair);
+    let saddle = lowest(|place| deal.tilted(place), fair, |_| 1e-9);
     let w = (2.0 * (fair.height - saddle.height)).sqrt();
     let spread = (saddle.determinant() / fair.curvature[0]).sqrt();
-    let u = 2.0 * unit * (0.5 * saddle.tilt[1] / unit).sinh() * spread;
+    let u = 2.0 * unit * (0.5 * saddle.place[1] / unit).sinh() * spread;
     // Barndorff-Nielsen's r*. It is unstable at the centre, where p is large anyway.
     let correction = (u / w).ln() / w;
     let score = if w > 0.2 && correction.is_finite() {
@@ -70,26 +71,9 @@ struct Deal {
     sum: f64,
 }
 
-/// The deal's convex log-likelihood where a row of score z is dealt with log-odds a + b z.
-#[derive(Clone, Copy)]
-struct Tilted {
-    /// a and b.
-    tilt: [f64; 2],
-    height: f64,
-    slope: [f64; 2],
-    /// By a and a, a and b, b and b.
-    curvature: [f64; 3],
-}
-
-impl Tilted {
-    fn determinant(&self) -> f64 {
-        let [aa, ab, bb] = self.curvature;
-        aa * bb - ab * ab
-    }
-}
-
 impl Deal {
-    fn tilted(&self, tilt @ [a, b]: [f64; 2]) -> Tilted {
+    /// The deal's convex log-likelihood where a row of score z is dealt with log-odds a + b z.
+    fn tilted(&self, place @ [a, b]: [f64; 2]) -> Point {
         let mut height = -a * self.rows - b * self.sum;
         let (mut slope, mut curvature) = ([-self.rows, -self.sum], [0.0; 3]);
         for &(z, rows) in &self.scores {
@@ -102,30 +86,12 @@ impl Deal {
             let [aa, ab, bb] = curvature;
             curvature = [aa + variance, ab + variance * z, bb + variance * z * z];
         }
-        Tilted {
-            tilt,
+        Point {
+            place,
             height,
             slope,
             curvature,
         }
-    }
-
-    /// The lowest point, by Newton's method with halved steps.
-    fn saddle(&self, mut at: Tilted) -> Tilted {
-        for _ in 0..200 {
-            let ([da, db], [aa, ab, bb]) = (at.slope, at.curvature);
-            let step = [bb * da - ab * db, aa * db - ab * da].map(|x| x / at.determinant());
-            if da * step[0] + db * step[1] < 1e-9 {
-                break;
-            }
-            let stepped = |share: f64| self.tilted([0, 1].map(|k| at.tilt[k] - share * step[k]));
-            let mut tried = (0..60).map(|halvings| stepped(0.5_f64.powi(halvings)));
-            match tried.find(|next| next.height < at.height && next.determinant() > 0.0) {
-                Some(next) => at = next,
-                None => break,
-            }
-        }
-        at
     }
 }
 

@@ -56,28 +56,22 @@ impl Fits {
         let total: f64 = endings.iter().map(|e| e.trials * e.length).sum();
         let mean = total / solved;
         let logs: Vec<f64> = endings.iter().map(|e| (e.length / mean).ln()).collect();
-        let likelihood = |law| Likelihood {
-            law,
-            endings,
-            logs: &logs,
-        };
-        let peaks = [
-            likelihood(Family::Exponential).at([0.0, 1.0]),
-            likelihood(Family::Weibull).peak(),
-            likelihood(Family::Lognormal).peak(),
-        ];
+        let peaks = [Family::Exponential, Family::Weibull, Family::Lognormal].map(|law| {
+            let logs = &logs;
+            let likelihood = Likelihood { law, endings, logs };
+            match law {
+                Family::Exponential => (law, likelihood.at([0.0, 1.0])),
+                Family::Weibull | Family::Lognormal => (law, likelihood.peak()),
+            }
+        });
         let jacobian: f64 = solved_ones().map(|e| e.trials * e.length.ln()).sum();
-        let laws = peaks.map(|peak| {
-            let ([a, b], log_likelihood) = (peak.place, peak.height - jacobian);
-            let parameters = 1.0 + f64::from(peak.law != Family::Exponential);
+        let laws = peaks.map(|(law, peak)| {
+            let ([a, b], log_likelihood) = (peak.place, -peak.height - jacobian);
+            let parameters = 1.0 + f64::from(law != Family::Exponential);
             let mut fitted = Fitted {
-                law: peak.law,
+                law,
                 scale: mean * (a / b).exp(),
-                shape: if peak.law == Family::Lognormal {
-                    1.0 / b
-                } else {
-                    b
-                },
+                shape: if law == Family::Lognormal { 1.0 / b } else { b },
                 log_likelihood,
                 bic: parameters * solved.ln() - 2.0 * log_likelihood,
                 distance: 0.0,
@@ -88,7 +82,7 @@ impl Fits {
         let least = laws.iter().min_by(|a, b| a.bic.total_cmp(&b.bic))?;
         // About Lilliefors' 5% point.
         let best = (least.distance <= CLOSE.max(1.1 / solved.sqrt())).then_some(least.law);
-        let (weibull, shape) = (peaks[1], laws[1].shape);
+        let (weibull, shape) = (peaks[1].1, laws[1].shape);
         // Few trials overstate the shape, which Wald's interval alone does not allow for.
         let variance = weibull.curvature[0] / weibull.determinant() * solved / (solved - 6.0);
         let reach = (Z * variance.sqrt() / shape).exp();
