@@ -63,16 +63,6 @@ pub(super) fn unit_of(pricing: Pricing) -> String {
     }
 }
 
-pub(super) fn cost_label(pricing: Pricing, is_over_instances: bool) -> String {
-    if is_over_instances && pricing.unit == Unit::Seconds {
-        "PAR-2 (seconds)".into()
-    } else if is_over_instances {
-        format!("penalised cost ({})", unit_of(pricing))
-    } else {
-        format!("cost per solution ({})", unit_of(pricing))
-    }
-}
-
 /// What a contest is held on: `queens, n=8`.
 pub(super) fn ground(contest: &Contest) -> String {
     let instances = match &contest.instances[..] {

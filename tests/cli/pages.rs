@@ -147,7 +147,10 @@ fn a_page_has_its_figures_claims_and_commands_and_needs_nothing_else() {
         ("ranking_queens+n=8", "none solved: at least this"),
         ("ranking_queens+n=8", "has unsolved trials"),
         ("run-lengths_queens+n=8", "longest unsolved trial"),
-        ("cost-by-cutoff_queens-hill-climb+n=5+max_tries=1", "best: "),
+        (
+            "cost-by-cutoff_queens-hill-climb+n=5+max_tries=1",
+            "best cutoff: ",
+        ),
         ("running-mean_magic-end-of-row+n=3", "reported: at most"),
         ("tries_queens-hill-climb+n=8", "exact"),
         ("running-mean_queens-hill-climb+n=8", "sample too small"),
@@ -366,7 +369,7 @@ fn a_label_is_neither_markup_nor_a_path_and_any_costs_can_be_drawn() {
 #[test]
 fn a_page_of_many_cases_stays_small_and_says_what_it_leaves_out() {
     let sandbox = Sandbox::new();
-    for (count, parts) in [(200, "figures"), (1500, "figures and details")] {
+    for (count, parts) in [(400, "figures"), (1500, "figures and details")] {
         let labels: Vec<String> = (0..count).map(|k| format!("a+k={k}")).collect();
         let cases: Vec<_> = labels.iter().map(|label| (&**label, 1000, 40)).collect();
         sandbox.write("t.csv", trials(&cases));

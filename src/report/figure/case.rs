@@ -1,17 +1,18 @@
 //! The figures of one case: how long its trials ran, and how its mean settled.
 
 use super::chart::{Axis, Chart, Ink, Mark, Point, Series, Stroke, extent};
+use super::plotter::cost_label;
 use crate::analysis::report::{CaseReport, Report, Sourced};
-use crate::report::words::{cost_label, heading_of, unit_of};
+use crate::report::words::{heading_of, unit_of};
 use crate::stats::{Advice, Distribution, Pricing, Reported, Statistic, Unit};
-use crate::text::grouped;
+use crate::text::{as_typed, figure, grouped};
 
 /// A smooth curve has this many points.
 const POINTS: u8 = 60;
 /// A running mean starts at this many trials.
 const FIRST: u64 = 10;
 
-pub(super) fn charts(report: &Report, place: usize) -> impl Iterator<Item = Chart> {
+pub(super) fn charts(report: &Report, place: usize, ink: Ink) -> impl Iterator<Item = Chart> {
     let (Sourced { source, item: case }, pricing) = (&report.cases[place], report.pricing);
     // The cost of an algorithm that only draws is its tries.
     let is_tries = !case.takes_steps && pricing.unit == Unit::Steps;
@@ -35,11 +36,16 @@ pub(super) fn charts(report: &Report, place: usize) -> impl Iterator<Item = Char
     let claims = claims
         .filter(|claim| claim.case == case.case && Some(&claim.statistic) == statistic.as_ref());
     let charts = [
-        has_restarts.then(|| tries(case)).flatten(),
-        (!is_tries).then(|| costs(case, pricing)).flatten(),
-        running(case, pricing, claims.map(|claim| claim.reported).collect()),
+        has_restarts.then(|| tries(case, ink)).flatten(),
+        (!is_tries).then(|| costs(case, ink, pricing)).flatten(),
+        running(
+            case,
+            ink,
+            pricing,
+            claims.map(|claim| claim.reported).collect(),
+        ),
         case.advice
-            .and_then(|advice| cutoffs(&case.case, advice, &case.by_cutoff, pricing)),
+            .and_then(|advice| cutoffs(&case.case, ink, advice, &case.by_cutoff, pricing)),
     ];
     charts.into_iter().flatten()
 }
@@ -66,18 +72,31 @@ pub(super) fn share() -> Axis {
     Axis::Share("share of trials solved".into())
 }
 
-fn distribution(kind: &str, case: &CaseReport, x: Axis, of: &Distribution) -> Option<Chart> {
+pub(super) fn trial_cost(pricing: Pricing) -> Axis {
+    Axis::Amount(format!("cost of a trial ({})", unit_of(pricing)))
+}
+
+/// What is plotted, and then how the case's trials ended.
+fn about(what: &str, case: &CaseReport) -> String {
+    let heading = heading_of(case);
+    let endings = heading.strip_prefix(&format!("{}: ", case.case));
+    format!("{what} ({})", endings.unwrap_or(&heading))
+}
+
+fn distribution(
+    (kind, length): (&str, &str),
+    case: &CaseReport,
+    ink: Ink,
+    x: Axis,
+    of: &Distribution,
+) -> Option<Chart> {
     (!of.points.is_empty()).then(|| Chart {
         name: format!("{kind}_{}", case.case),
-        title: heading_of(case),
+        subject: case.case.clone(),
+        about: about(&format!("The share solved within each {length}"), case),
         x,
         y: share(),
-        series: vec![Series::new(
-            "measured",
-            Ink::Colour(0),
-            Stroke::Solid,
-            line(of),
-        )],
+        series: vec![Series::new("measured", ink, Stroke::Solid, line(of))],
     })
 }
 
@@ -88,13 +107,9 @@ fn lengths(chart: &Chart) -> impl Iterator<Item = f64> + use<> {
     (0..=POINTS).map(move |at| least * (most / least).powf(f64::from(at) / f64::from(POINTS)))
 }
 
-fn tries(case: &CaseReport) -> Option<Chart> {
-    let mut chart = distribution(
-        "tries",
-        case,
-        Axis::Count("tries".into()),
-        &case.curves.tries,
-    )?;
+fn tries(case: &CaseReport, ink: Ink) -> Option<Chart> {
+    let (names, x) = (("tries", "number of tries"), Axis::Count("tries".into()));
+    let mut chart = distribution(names, case, ink, x, &case.curves.tries)?;
     if let Some(chance) = case
         .statistic(Statistic::TrySuccessRate.name())
         .and_then(|rate| rate.exact)
@@ -105,27 +120,26 @@ fn tries(case: &CaseReport) -> Option<Chart> {
         let steps = whole
             .into_iter()
             .flat_map(|x| [(x, within(x - 1.0)), (x, within(x))]);
-        chart.series.push(Series::guide("exact", Ink::Black, steps));
+        chart.series.push(Series::guide("exact", steps));
     }
     Some(chart)
 }
 
-fn costs(case: &CaseReport, pricing: Pricing) -> Option<Chart> {
-    let x = Axis::Amount(format!("cost of a trial ({})", unit_of(pricing)));
-    let mut chart = distribution("run-lengths", case, x, &case.curves.costs)?;
+fn costs(case: &CaseReport, ink: Ink, pricing: Pricing) -> Option<Chart> {
+    let (names, x) = (("run-lengths", "cost"), trial_cost(pricing));
+    let mut chart = distribution(names, case, ink, x, &case.curves.costs)?;
     if let Some(law) = case.fits.as_ref().and_then(|fits| fits.best()) {
         let curve = lengths(&chart).map(|x| (x, 1.0 - law.beyond(x)));
-        chart.series.push(Series::guide(
-            &format!("{} fit", law.law.name()),
-            Ink::Colour(1),
-            curve,
-        ));
+        chart
+            .series
+            .push(Series::guide(format!("{} fit", law.law.name()), curve));
     }
     Some(chart)
 }
 
 pub(super) fn cutoffs(
     label: &str,
+    ink: Ink,
     advice: Advice,
     costs: &[(u64, f64)],
     pricing: Pricing,
@@ -136,26 +150,26 @@ pub(super) fn cutoffs(
         .collect();
     let ends = [points.first()?.x, points.get(1..)?.last()?.x];
     let best = Point::estimate(advice.cutoff as f64, &advice.cost, Some(Mark::Plain))?;
-    let without = if advice.at_least {
-        "no cutoff: at least this"
-    } else {
-        "no cutoff"
-    };
+    let at_least = if advice.at_least { "at least " } else { "" };
+    let without = format!("no cutoff: {at_least}{}", figure(advice.cost_without));
+    let best_label = format!("best cutoff: {}", grouped(advice.cutoff));
+    let best = best.named(&best_label);
     let in_steps = Pricing {
         unit: Unit::Steps,
         ..pricing
     };
     Some(Chart {
         name: format!("cost-by-cutoff_{label}"),
-        title: format!("{label}: the cost that each fixed cutoff would give"),
+        subject: label.to_owned(),
+        about: "The cost that each fixed cutoff would give".into(),
         x: Axis::Count("cutoff (steps)".into()),
-        y: Axis::Amount(cost_label(in_steps, false)),
+        y: Axis::Amount(cost_label(in_steps, [])),
         series: vec![
-            Series::new("from single tries", Ink::Colour(0), Stroke::Solid, points),
-            Series::guide(without, Ink::Black, ends.map(|x| (x, advice.cost_without))),
+            Series::new("from single tries", ink, Stroke::Solid, points),
+            Series::guide(without, ends.map(|x| (x, advice.cost_without))),
             Series::new(
-                format!("best: {}", grouped(advice.cutoff)),
-                Ink::Colour(1),
+                format!("{best_label}, with 95% interval"),
+                Ink::Neutral,
                 Stroke::None,
                 vec![best],
             ),
@@ -165,37 +179,41 @@ pub(super) fn cutoffs(
 
 /// A bound has triangles that point to the side that it allows.
 fn claimed(reported: Reported, ends: [f64; 2]) -> Series {
-    let (label, ink, y, mark) = match reported {
-        Reported::Value { value, .. } => ("reported", Ink::Colour(1), value, None),
-        Reported::AtLeast(y) => ("reported: at least", Ink::UP, y, Some(Mark::Plain)),
-        Reported::AtMost(y) => ("reported: at most", Ink::DOWN, y, Some(Mark::Plain)),
+    let (words, y, mark) = match reported {
+        Reported::Value { value, .. } => ("", value, None),
+        Reported::AtLeast(y) => ("at least ", y, Some(Mark::AtLeast)),
+        Reported::AtMost(y) => ("at most ", y, Some(Mark::AtMost)),
     };
+    let label = format!("reported: {words}{}", as_typed(y));
     let points = ends.map(|x| Point {
         mark,
         ..Point::at((x, y))
     });
-    Series::new(label, ink, Stroke::Dashed, points.into())
+    Series::new(label, Ink::Neutral, Stroke::Solid, points.into())
 }
 
-fn running(case: &CaseReport, pricing: Pricing, claims: Vec<Reported>) -> Option<Chart> {
+fn running(case: &CaseReport, ink: Ink, pricing: Pricing, claims: Vec<Reported>) -> Option<Chart> {
     let means = case.curves.running.iter().filter(|mean| mean.0 >= FIRST);
     let points = means.filter_map(|(trials, mean)| Point::estimate(*trials as f64, mean, None));
     let points: Vec<Point> = points.collect();
     let ends = [points.first()?.x, points.get(1..)?.last()?.x];
     let mut series = vec![Series::new(
         "measured, with 95% band",
-        Ink::Colour(0),
+        ink,
         Stroke::Banded,
         points,
     )];
-    let exact = case.curves.exact_cost;
-    series.extend(exact.map(|y| Series::guide("exact", Ink::Black, ends.map(|x| (x, y)))));
+    if let Some(y) = case.curves.exact_cost {
+        let label = format!("exact: {}", figure(y));
+        series.push(Series::guide(label, ends.map(|x| (x, y))));
+    }
     series.extend(claims.into_iter().map(|reported| claimed(reported, ends)));
     Some(Chart {
         name: format!("running-mean_{}", case.case),
-        title: heading_of(case),
+        subject: case.case.clone(),
+        about: about("The cost as trials accumulate", case),
         x: Axis::Count("trials so far".into()),
-        y: Axis::Amount(cost_label(pricing, false)),
+        y: Axis::Amount(cost_label(pricing, [])),
         series,
     })
 }

@@ -1,14 +1,18 @@
 //! What a figure shows, with no word on how it is drawn.
 
 use crate::stats::Estimate;
+use crate::text::figure;
 
-/// No chart has more lines than there are colours to tell them by.
-pub(super) const MOST_LINES: usize = 7;
+/// The number of colours, and so the most lines that a figure usually has.
+pub(super) const COLOURS: usize = 8;
 
 pub(super) struct Chart {
     /// Its kind and its subject, from which its file is named.
     pub(super) name: String,
-    pub(super) title: String,
+    /// The heading: a case's label, or a problem and its size.
+    pub(super) subject: String,
+    /// The line under the heading, which says what is plotted.
+    pub(super) about: String,
     pub(super) x: Axis,
     pub(super) y: Axis,
     pub(super) series: Vec<Series>,
@@ -24,8 +28,17 @@ pub(super) enum Axis {
     Tally(String),
     /// From 0 to 1.
     Share(String),
-    /// A name for each of y = 0, 1, 2, …, from the top. Intervals then run across.
-    Rows(Vec<String>),
+    /// With a tick at each value that was run, unless there are many.
+    Setting(String),
+    /// A row for each of y = 0, 1, 2, …, from the top. Intervals then run across.
+    Rows(Vec<Row>),
+}
+
+#[derive(Clone)]
+pub(super) struct Row {
+    pub(super) name: String,
+    /// A few words at the right, such as its value.
+    pub(super) result: String,
 }
 
 pub(super) struct Series {
@@ -36,11 +49,13 @@ pub(super) struct Series {
     pub(super) points: Vec<Point>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ink {
-    /// Below [`MOST_LINES`]. Each has its own shape of mark too.
-    Colour(usize),
-    Black,
+    /// A case's colour, shape of mark and dashes. Colours come round again after [`COLOURS`], with
+    /// other shapes and dashes.
+    Look(usize),
+    /// The colour of the text, for all that is not a case.
+    Neutral,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,13 +67,18 @@ pub(super) enum Stroke {
     Banded,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Point {
     pub(super) x: f64,
     pub(super) y: f64,
+    /// Its upper end may be infinite.
     pub(super) interval: Option<(f64, f64)>,
     pub(super) too_few: bool,
     pub(super) mark: Option<Mark>,
+    /// Shown when the pointer rests on the mark.
+    pub(super) tooltip: Option<String>,
+    /// Written beside the mark, if there is room.
+    pub(super) label: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,18 +91,46 @@ pub(super) enum Mark {
     Stopped,
     Lacking,
     Extreme,
+    /// These two point to the side that a claim allows.
+    AtLeast,
+    AtMost,
 }
 
-impl Ink {
-    /// The two whose marks are triangles.
-    pub(super) const UP: Self = Self::Colour(2);
-    pub(super) const DOWN: Self = Self::Colour(4);
+impl Axis {
+    pub(super) fn label(&self) -> &str {
+        match self {
+            Self::Amount(label)
+            | Self::Count(label)
+            | Self::Tally(label)
+            | Self::Share(label)
+            | Self::Setting(label) => label,
+            Self::Rows(_) => "",
+        }
+    }
+}
+
+impl Chart {
+    pub(super) fn title(&self) -> String {
+        format!("{}. {}", self.subject, self.about)
+    }
+
+    pub(super) fn rows(&self) -> Option<&[Row]> {
+        match &self.y {
+            Axis::Rows(rows) => Some(rows),
+            _ => None,
+        }
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = &Point> + Clone {
+        self.series.iter().flat_map(|series| &series.points)
+    }
 }
 
 impl Mark {
+    /// Its words in the legend, if it has a line of its own there.
     pub(super) fn meaning(self) -> Option<&'static str> {
         Some(match self {
-            Self::Plain => return None,
+            Self::Plain | Self::AtLeast | Self::AtMost => return None,
             Self::Censored => "has unsolved trials",
             Self::Unfinished => "unfinished",
             Self::Bound => "none solved: at least this",
@@ -105,13 +153,32 @@ impl Point {
 
     /// An estimate without a value stands at its lower end.
     pub(super) fn estimate(x: f64, estimate: &Estimate, mark: Option<Mark>) -> Option<Self> {
+        let high = estimate.high.unwrap_or(f64::INFINITY);
         Some(Self {
-            x,
-            y: estimate.value.or(estimate.low)?,
-            interval: estimate.low.zip(estimate.high),
+            interval: estimate.value.and(estimate.low).map(|low| (low, high)),
             too_few: estimate.too_few,
             mark,
+            ..Self::at((x, estimate.value.or(estimate.low)?))
         })
+    }
+
+    /// The y of an estimate in words, like `31.80` or `at least 500`.
+    pub(super) fn value(&self) -> String {
+        match self.mark {
+            Some(Mark::Bound) => format!("at least {}", figure(self.y)),
+            _ => figure(self.y),
+        }
+    }
+
+    /// Gives an estimate a tooltip with this name, its value and its interval.
+    pub(super) fn named(mut self, name: &str) -> Self {
+        let interval = match self.interval {
+            Some((low, f64::INFINITY)) => format!(" (over {})", figure(low)),
+            Some((low, high)) if low < high => format!(" ({} to {})", figure(low), figure(high)),
+            _ => String::new(),
+        };
+        self.tooltip = Some(format!("{name}: {}{interval}", self.value()));
+        self
     }
 }
 
@@ -132,16 +199,24 @@ impl Series {
 
     /// A dashed line to hold the data against.
     pub(super) fn guide(
-        label: &str,
-        ink: Ink,
+        label: impl Into<String>,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        Self::new(
-            label,
-            ink,
-            Stroke::Dashed,
-            points.into_iter().map(Point::at).collect(),
-        )
+        let points = points.into_iter().map(Point::at).collect();
+        Self::new(label, Ink::Neutral, Stroke::Dashed, points)
+    }
+}
+
+/// Marks a few points of a curve, so that it can be followed without its colour. `turn` counts the
+/// curves of the figure, whose marks are staggered.
+pub(super) fn mark_along(points: &mut [Point], turn: usize, mark: Mark) {
+    const MARKS: usize = 3;
+    for round in 0..MARKS {
+        let slot = round * COLOURS + (3 * turn + 4) % COLOURS;
+        let at = points.len() * (slot + 1) / (MARKS * COLOURS + 1);
+        if let Some(point) = points.get_mut(at) {
+            point.mark.get_or_insert(mark);
+        }
     }
 }
 

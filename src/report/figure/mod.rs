@@ -3,15 +3,18 @@
 mod case;
 mod chart;
 mod contest;
-mod pen;
+mod draw;
+mod instances;
+mod palette;
+mod plotter;
 mod quality;
-mod scale;
-mod svg;
 mod sweep;
 
 use std::collections::HashSet;
 
 use crate::analysis::report::{Family, Report};
+use chart::Chart;
+use palette::Palette;
 
 /// A page should be small enough to send, so figures get what its tables leave of these bytes.
 const PAGE: usize = 2_800_000;
@@ -34,7 +37,8 @@ pub(crate) enum Subject {
 
 #[derive(Clone)]
 pub(crate) struct Figure {
-    subject: Subject,
+    /// `None` for one that is only written as a file, since another figure shows all its data.
+    subject: Option<Subject>,
     /// Safe on any system, and unlike that of any other figure.
     pub(crate) file_name: String,
     pub(crate) svg: String,
@@ -50,50 +54,11 @@ pub(crate) struct Figures {
 impl Figures {
     /// Those across cases come first.
     pub(crate) fn draw(report: &Report) -> Self {
-        let is_by_cost = report.goal.ranking().is_none();
-        let contests = report
-            .overview
-            .iter()
-            .enumerate()
-            .flat_map(|(at, contest)| {
-                let mut charts = quality::charts(report, contest);
-                if is_by_cost {
-                    charts.splice(..0, contest::charts(report, contest));
-                }
-                charts
-                    .into_iter()
-                    .map(move |chart| (Subject::Contest(at), chart))
-            });
-        let single = report
-            .overview
-            .iter()
-            .filter(|contest| is_by_cost && !contest.is_paired());
-        let mut places: Vec<usize> = single
-            .flat_map(|contest| &contest.ranking)
-            .map(|entrant| entrant.places[0])
-            .collect();
-        places.sort_unstable();
-        let cases = places
-            .into_iter()
-            .flat_map(|at| case::charts(report, at).map(move |chart| (Subject::Case(at), chart)));
-        let families = report
-            .families
-            .iter()
-            .enumerate()
-            .filter_map(|(at, family)| {
-                let Family {
-                    case,
-                    advice,
-                    by_cutoff,
-                    ..
-                } = &family.item;
-                let chart = case::cutoffs(case, (*advice)?, by_cutoff, report.pricing)?;
-                Some((Subject::Family(at), chart))
-            });
-        let sweeps = sweep::charts(report).map(|chart| (Subject::Sweep, chart));
+        let palette = Palette::new(report);
+        let labels = Vec::from_iter(report.cases.iter().map(|case| &*case.item.case));
         let budget = PAGE.saturating_sub(CASE * report.cases.len()).max(LEAST);
         let (mut figures, mut bytes, mut taken) = (Self::default(), 0, HashSet::new());
-        for (subject, mut chart) in sweeps.chain(contests).chain(families).chain(cases) {
+        for (subject, mut chart) in charts(report, &palette) {
             chart.series.retain(|series| !series.points.is_empty());
             if chart.series.is_empty() {
                 continue;
@@ -101,7 +66,7 @@ impl Figures {
                 figures.is_cut = true;
                 break;
             }
-            let svg = svg::draw(&chart);
+            let svg = draw::svg(&chart, &labels);
             bytes += svg.len();
             figures.drawn.push(Figure {
                 subject,
@@ -113,9 +78,63 @@ impl Figures {
     }
 
     pub(super) fn of(&self, subject: Subject) -> Vec<Figure> {
-        let own = self.drawn.iter().filter(|figure| figure.subject == subject);
+        let own = self
+            .drawn
+            .iter()
+            .filter(|figure| figure.subject == Some(subject));
         own.cloned().collect()
     }
+}
+
+fn charts<'a>(
+    report: &'a Report,
+    palette: &'a Palette,
+) -> impl Iterator<Item = (Option<Subject>, Chart)> + 'a {
+    let is_by_cost = report.goal.ranking().is_none();
+    let sweeps = sweep::charts(report, palette).into_iter();
+    let sweeps = sweeps.map(|(chart, is_shown)| (is_shown.then_some(Subject::Sweep), chart));
+    let contests = report
+        .overview
+        .iter()
+        .enumerate()
+        .flat_map(move |(at, contest)| {
+            let mut charts = Vec::new();
+            if is_by_cost {
+                charts = contest::charts(report, palette, contest);
+            }
+            charts.extend(quality::charts(report, palette, contest));
+            charts
+                .into_iter()
+                .map(move |chart| (Some(Subject::Contest(at)), chart))
+        });
+    let families = report
+        .families
+        .iter()
+        .enumerate()
+        .filter_map(|(at, family)| {
+            let Family {
+                case,
+                advice,
+                by_cutoff,
+                places,
+                ..
+            } = &family.item;
+            let ink = palette.of_case(places[0]);
+            let chart = case::cutoffs(case, ink, (*advice)?, by_cutoff, report.pricing)?;
+            Some((Some(Subject::Family(at)), chart))
+        });
+    let single = report
+        .overview
+        .iter()
+        .filter(|contest| is_by_cost && !contest.is_paired());
+    let single = single.flat_map(|contest| &contest.ranking);
+    let mut places: Vec<usize> = single.map(|entrant| entrant.places[0]).collect();
+    places.sort_unstable();
+    let cases = places.into_iter().flat_map(|at| {
+        let charts = case::charts(report, at, palette.of_case(at));
+        charts.map(move |chart| (Some(Subject::Case(at)), chart))
+    });
+    sweeps.chain(contests).chain(families).chain(cases)
 }
 
 /// Some file systems ignore letter case, so `taken` does too.

@@ -1,17 +1,19 @@
 //! The figures of quality: how values improve with cost, and where they end.
 
-use super::chart::{Axis, Chart, Ink, MOST_LINES, Mark, Point, Series, Stroke};
-use super::contest::{MOST_ROWS, Plotter, mark};
+use super::chart::{Axis, COLOURS, Chart, Mark, Point, Row, Series, Stroke, extent, mark_along};
+use super::palette::Palette;
+use super::plotter::{MOST_ROWS, Plotter, mark};
 use crate::analysis::report::{Contest, Entrant, Quality, Report, Standing, unit_of_curves};
 use crate::report::quality::wording::{budget, objective};
 use crate::stats::{Unit, Values};
+use crate::text::figure;
 
 /// A line has at most so many costs.
-const MOST_COSTS: usize = 160;
+const MOST_COSTS: f64 = 160.0;
 
-pub(super) fn charts(report: &Report, contest: &Contest) -> Vec<Chart> {
+pub(super) fn charts(report: &Report, palette: &Palette, contest: &Contest) -> Vec<Chart> {
     let has_values = |entrant: &Entrant| report.qualities(entrant).any(|it| it.best.is_some());
-    let plotter = Plotter::new(report, contest, has_values);
+    let plotter = Plotter::new(report, palette, contest, has_values);
     let mut charts = vec![progress(&plotter)];
     if report.goal.ranking().is_some() {
         charts.push(spread(&plotter));
@@ -49,27 +51,24 @@ fn height(plotter: &Plotter<'_>, quality: &Quality, value: f64) -> f64 {
 fn progress(plotter: &Plotter<'_>) -> Chart {
     let (report, is_paired) = (plotter.report, plotter.contest.is_paired());
     let unit = unit_of_curves(report.pricing.unit);
-    let entrants = || plotter.entrants.iter().take(MOST_LINES);
+    let entrants = || plotter.entrants.iter().take(COLOURS);
     let qualities = entrants().flat_map(|named| report.qualities(named.0));
     let costs = qualities
         .flat_map(|it| it.courses.iter().flatten())
         .map(|point| point.0);
     let costs = grid(costs.collect(), unit);
-    let series = entrants().enumerate().map(|(colour, (entrant, name))| {
+    let series = entrants().enumerate().map(|(turn, (entrant, name))| {
         let is_late = unit == Unit::Seconds && report.cases_of(entrant).any(|it| it.unflushed);
-        let mut points = Vec::from_iter(
-            costs
-                .iter()
-                .filter_map(|&cost| quartiles(plotter, entrant, cost)),
-        );
-        // The marks tell the lines apart in grey.
-        let marked = points.len() * (colour + 2) / (MOST_LINES + 2);
-        if let Some(point) = points.get_mut(marked) {
-            let is_faulty = entrant.standing == Standing::Faulty;
-            point.mark = Some(if is_faulty { Mark::Faulty } else { Mark::Plain });
-        }
+        let points = costs
+            .iter()
+            .filter_map(|&cost| quartiles(plotter, entrant, cost));
+        let mut points = Vec::from_iter(points);
+        let is_faulty = entrant.standing == Standing::Faulty;
+        let mark = if is_faulty { Mark::Faulty } else { Mark::Plain };
+        mark_along(&mut points, turn, mark);
         let label = format!("{name}{}", if is_late { " (unflushed)" } else { "" });
-        Series::new(label, Ink::Colour(colour), Stroke::Banded, points)
+        let ink = plotter.palette.of(entrant);
+        Series::new(label, ink, Stroke::Banded, in_steps(points))
     });
     let mut series = Vec::from_iter(series);
     let first = entrants()
@@ -78,8 +77,7 @@ fn progress(plotter: &Plotter<'_>) -> Chart {
     let known = first.and_then(|it| it.best_known).filter(|_| !is_paired);
     if let Some((best, (&from, &to))) = known.zip(costs.first().zip(costs.last())) {
         series.push(Series::guide(
-            "best known",
-            Ink::Black,
+            format!("best known: {}", figure(best)),
             [(from, best), (to, best)],
         ));
     }
@@ -87,11 +85,28 @@ fn progress(plotter: &Plotter<'_>) -> Chart {
         Axis::Amount(unit.name().into()),
         axis(report, is_paired, ""),
     ];
-    let about = "the best so far, as the median and quartiles of trials";
-    plotter.chart("quality", about, MOST_LINES, axes, series)
+    let about = "The best so far, as the median and quartiles of trials";
+    plotter.chart("quality", about, COLOURS, axes, series)
+}
+
+/// A value holds until the next point.
+fn in_steps(points: Vec<Point>) -> Vec<Point> {
+    let mut steps: Vec<Point> = Vec::new();
+    for point in points {
+        if let Some(last) = steps.last() {
+            let interval = last.interval;
+            steps.push(Point {
+                interval,
+                ..Point::at((point.x, last.y))
+            });
+        }
+        steps.push(point);
+    }
+    steps
 }
 
 /// Costs at which some curve changes, from the least above 0, which a logarithmic axis can show.
+/// Of those that lie close together on such an axis, only the last is kept.
 fn grid(mut costs: Vec<f64>, unit: Unit) -> Vec<f64> {
     if unit != Unit::Seconds && costs.contains(&0.0) {
         costs.push(1.0);
@@ -99,11 +114,12 @@ fn grid(mut costs: Vec<f64>, unit: Unit) -> Vec<f64> {
     costs.retain(|&cost| cost > 0.0);
     costs.sort_by(f64::total_cmp);
     costs.dedup();
-    let (all, stride) = (costs.len(), costs.len().div_ceil(MOST_COSTS).max(1));
-    let kept = (1..)
-        .zip(costs)
-        .filter(|(rank, _)| (all - rank) % stride == 0);
-    kept.map(|(_, cost)| cost).collect()
+    let (least, most) = extent(costs.iter().copied());
+    let step = |cost: &mut f64| (MOST_COSTS * (*cost / least).ln() / (most / least).ln()).ceil();
+    costs.reverse();
+    costs.dedup_by_key(step);
+    costs.reverse();
+    costs
 }
 
 /// Of the entrant's trials at this cost. One without a value yet is worse than any other, so there
@@ -135,9 +151,9 @@ fn quartiles(plotter: &Plotter<'_>, entrant: &Entrant, cost: f64) -> Option<Poin
 
 /// For each entrant: its median, a bar between its quartiles, and a tick at each extreme.
 fn spread(plotter: &Plotter<'_>) -> Chart {
-    let (report, shown) = (plotter.report, || plotter.entrants.iter().take(MOST_ROWS));
-    let (mut middles, mut extremes) = (Vec::new(), Vec::new());
-    for (row, (entrant, _)) in (0..).zip(shown()) {
+    let report = plotter.report;
+    let (mut rows, mut series) = (Vec::new(), Vec::new());
+    for (entrant, name) in plotter.entrants.iter().take(MOST_ROWS) {
         let mut heights = Values::default();
         for quality in report.qualities(entrant) {
             for (value, times) in quality.values.iter() {
@@ -151,29 +167,38 @@ fn spread(plotter: &Plotter<'_>) -> Chart {
         };
         let at = |x, mark| Point {
             mark: Some(mark),
-            ..Point::at((x, f64::from(row)))
+            ..Point::at((x, rows.len() as f64))
         };
-        middles.push(Point {
+        let middle = Point {
             interval: Some((low, high)),
+            tooltip: Some(format!(
+                "{name}: median {}, quartiles {} and {}, from {} to {}",
+                figure(median),
+                figure(low),
+                figure(high),
+                figure(least),
+                figure(most)
+            )),
             ..at(median, mark(report, entrant))
-        });
-        extremes.extend([least, most].map(|x| at(x, Mark::Extreme)));
-    }
-    let series = vec![
-        Series::new("", Ink::Black, Stroke::None, extremes),
-        Series::new(
-            "median and quartiles",
-            Ink::Colour(0),
+        };
+        let points = vec![at(least, Mark::Extreme), at(most, Mark::Extreme), middle];
+        series.push(Series::new(
+            "",
+            plotter.palette.of(entrant),
             Stroke::None,
-            middles,
-        ),
-    ];
+            points,
+        ));
+        rows.push(Row {
+            name: name.clone(),
+            result: format!("median {}", figure(median)),
+        });
+    }
     let axes = [
         axis(report, plotter.contest.is_paired(), ""),
-        Axis::Rows(shown().map(|named| named.1.clone()).collect()),
+        Axis::Rows(rows),
     ];
     let about = format!(
-        "the trials' values{}",
+        "The median and quartiles of the trials' values{}",
         budget(&report.goal, report.pricing.unit)
     );
     plotter.chart("values", &about, MOST_ROWS, axes, series)

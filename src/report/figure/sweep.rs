@@ -1,48 +1,93 @@
 //! Cost or quality against n, a cutoff, or any other setting that is a number.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::chart::{Axis, Chart, Ink, MOST_LINES, Point, Series, Stroke, extent};
-use super::contest::mark;
+use super::chart::{Axis, COLOURS, Chart, Ink, Point, Series, Stroke, extent};
+use super::palette::Palette;
+use super::plotter::{cost_label, mark};
 use super::quality;
 use crate::analysis::report::{CaseReport, Entrant, Report};
 use crate::experiment::label::without;
-use crate::report::words::{cost_label, in_source, shared_and_own};
+use crate::report::quality::wording::objective;
+use crate::report::words::{in_source, shared_and_own};
 use crate::stats::Estimate;
+use crate::text::figure;
 
 const POLICY: [&str; 3] = ["restart", "cutoff", "growth"];
+/// The most lines on a sheet. It decides the names of files, so it does not change.
+const SHEET: usize = 7;
+/// The figure of all algorithms has every line if there are no more than this.
+const ALL_LINES: usize = 12;
 
 /// The entrants that differ only in one setting.
 struct Line<'a> {
     /// Their label without it.
     label: String,
-    entrant: &'a Entrant,
+    /// The case of the first.
     case: &'a CaseReport,
+    entrants: Vec<&'a Entrant>,
     points: Vec<Point>,
+    /// The sum of their places in their rankings, each from 0 for the best to 1.
+    places: f64,
 }
 
-pub(super) fn charts(report: &Report) -> impl Iterator<Item = Chart> {
-    let entrants = || report.overview.iter().flat_map(|contest| &contest.ranking);
-    let by_label: HashMap<_, _> = entrants()
+/// Lines that share a figure.
+type Sheet<'a> = Vec<&'a Line<'a>>;
+
+impl Line<'_> {
+    /// Only lines that agree in this can share an axis: the problem, and whether it has instances.
+    fn field(&self) -> (&Option<String>, bool) {
+        let is_paired = self.entrants[0].instances_solved.is_some();
+        (&self.case.problem, is_paired)
+    }
+}
+
+/// Each chart, and whether a page needs it. Those of all algorithms across n come first.
+pub(super) fn charts(report: &Report, palette: &Palette) -> Vec<(Chart, bool)> {
+    let entrants = report.overview.iter().flat_map(|contest| &contest.ranking);
+    let by_label: HashMap<_, _> = entrants
         .map(|entrant| ((&entrant.source, entrant.case.clone()), entrant))
         .collect();
-    let mut in_order: Vec<&Entrant> = entrants().collect();
-    in_order.sort_by_key(|entrant| entrant.places[0]);
-    let sheets = lines(report, in_order)
-        .into_iter()
-        .flat_map(|(key, lines)| {
-            sheets(key, lines)
-                .into_iter()
-                .map(move |sheet| (key, sheet))
-        });
-    sheets.map(move |(key, sheet)| {
-        let first = &sheet[0];
-        let uncut = by_label.get(&(&first.entrant.source, without(&first.label, &POLICY)));
-        let uncut = uncut
-            .filter(|_| key == "cutoff")
-            .and_then(|entrant| measure(report, entrant)?.value);
-        chart(report, key, sheet, uncut)
-    })
+    let mut charts = Vec::new();
+    for ((_, key), lines) in lines(report) {
+        let sheets = sheets(key, &lines);
+        let mut wholes = Vec::new();
+        if key == "n" {
+            wholes = of_all_algorithms(&lines, &sheets);
+        }
+        let mut parts = Vec::new();
+        for sheet in &sheets {
+            let first = sheet[0];
+            let uncut = (&first.entrants[0].source, without(&first.label, &POLICY));
+            let uncut = match by_label.get(&uncut) {
+                Some(entrant) if key == "cutoff" => {
+                    measure(report, entrant).and_then(|it| it.value)
+                }
+                _ => None,
+            };
+            // A sheet with several lines is worth a look if it is much plainer than the whole.
+            let is_repeat = wholes.iter().any(|(whole, _)| {
+                let is_in_whole =
+                    |line: &&Line<'_>| whole.iter().any(|it| std::ptr::eq(*it, *line));
+                sheet.iter().all(is_in_whole) && (sheet.len() == 1 || whole.len() <= COLOURS)
+            });
+            parts.push((chart(report, palette, key, sheet, uncut), !is_repeat));
+        }
+        for (whole, all) in wholes {
+            let mut chart = chart(report, palette, key, &whole, None);
+            if whole.len() < all {
+                let shown = whole.len();
+                chart.about +=
+                    &format!(" ({shown} of {all} lines, the best of each algorithm first)");
+            }
+            if parts.iter().any(|part| part.0.name == chart.name) {
+                chart.name += "+all";
+            }
+            charts.push((chart, true));
+        }
+        charts.append(&mut parts);
+    }
+    charts
 }
 
 /// An entrant's cost, or its value, or over instances its gap.
@@ -59,10 +104,17 @@ fn measure(report: &Report, entrant: &Entrant) -> Option<Estimate> {
     }
 }
 
-/// For each setting, with n first, the lines of two points or more.
-fn lines<'a>(report: &'a Report, entrants: Vec<&'a Entrant>) -> Vec<(&'a str, Vec<Line<'a>>)> {
+/// The lines of each setting, with n first. A line may have only one point.
+fn lines(report: &Report) -> BTreeMap<(bool, &str), Vec<Line<'_>>> {
+    let mut entrants = Vec::new();
+    for contest in &report.overview {
+        let last = (contest.ranking.len() - 1).max(1) as f64;
+        let ranked = contest.ranking.iter().enumerate();
+        entrants.extend(ranked.map(|(at, entrant)| (entrant, at as f64 / last)));
+    }
+    entrants.sort_by_key(|(entrant, _)| entrant.places[0]);
     let (mut by_key, mut known) = (BTreeMap::<_, Vec<Line<'_>>>::new(), HashMap::new());
-    for entrant in entrants {
+    for (entrant, place) in entrants {
         let case = &report.cases[entrant.places[0]].item;
         for (key, value) in case.settings() {
             let x = value.parse().ok().filter(|x: &f64| x.abs() < 1e30);
@@ -70,109 +122,159 @@ fn lines<'a>(report: &'a Report, entrants: Vec<&'a Entrant>) -> Vec<(&'a str, Ve
                 .zip(measure(report, entrant))
                 .and_then(|(x, cost)| Point::estimate(x, &cost, Some(mark(report, entrant))));
             let Some(point) = point else { continue };
-            let (label, lines) = (
-                without(&entrant.case, &[key]),
-                by_key.entry((key != "n", key)).or_default(),
-            );
+            let label = without(&entrant.case, &[key]);
+            let lines = by_key.entry((key != "n", key)).or_default();
             let at = *known
                 .entry((key, &entrant.source, label.clone()))
                 .or_insert(lines.len());
             if at == lines.len() {
                 lines.push(Line {
                     label,
-                    entrant,
                     case,
+                    entrants: Vec::new(),
                     points: Vec::new(),
+                    places: 0.0,
                 });
             }
-            lines[at].points.push(point);
+            lines[at].entrants.push(entrant);
+            lines[at].points.push(point.named(&entrant.case));
+            lines[at].places += place;
         }
     }
     by_key
-        .values_mut()
-        .for_each(|lines| lines.retain(|line| line.points.len() > 1));
-    by_key
-        .into_iter()
-        .map(|((_, key), lines)| (key, lines))
-        .collect()
 }
 
-/// The lines of each figure: as many as belong together and can be told apart.
-fn sheets<'a>(key: &str, lines: Vec<Line<'a>>) -> Vec<Vec<Line<'a>>> {
+/// The lines of two points or more, in groups that belong together and can be told apart.
+fn sheets<'a>(key: &str, lines: &'a [Line<'a>]) -> Vec<Sheet<'a>> {
+    let lines = lines.iter().filter(|line| line.points.len() > 1);
     let mut per_problem = HashMap::<_, usize>::new();
-    lines
-        .iter()
-        .for_each(|line| *per_problem.entry(&line.case.problem).or_default() += 1);
-    let mut subjects = BTreeMap::<_, Vec<Vec<Line<'_>>>>::new();
+    for line in lines.clone() {
+        *per_problem.entry(&line.case.problem).or_default() += 1;
+    }
+    let mut subjects = BTreeMap::<_, Sheet<'_>>::new();
     for line in lines {
+        let source = &line.entrants[0].source;
         let subject = match key {
-            "n" if per_problem[&line.case.problem] <= MOST_LINES => String::new(),
-            "cutoff" => format!("{} {}", without(&line.label, &POLICY), line.entrant.source),
+            "n" if per_problem[&line.case.problem] <= SHEET => String::new(),
+            "cutoff" => format!("{} {source}", without(&line.label, &POLICY)),
             _ => line.case.algorithm().to_owned(),
         };
-        let is_paired = line.entrant.instances_solved.is_some();
-        let sheets = subjects
-            .entry((&line.case.problem, subject, is_paired))
-            .or_default();
-        match sheets.last_mut().filter(|sheet| sheet.len() < MOST_LINES) {
-            Some(sheet) => sheet.push(line),
-            None => sheets.push(vec![line]),
-        }
+        let (problem, is_paired) = line.field();
+        let group = subjects.entry((problem, subject, is_paired)).or_default();
+        group.push(line);
     }
-    subjects.into_values().flatten().collect()
+    let sheets = subjects.values().flat_map(|lines| lines.chunks(SHEET));
+    sheets.map(<[_]>::to_vec).collect()
 }
 
-fn chart(report: &Report, key: &str, sheet: Vec<Line<'_>>, uncut: Option<f64>) -> Chart {
-    let (shared, own) = shared_and_own(sheet.iter().map(|line| &*line.label));
-    let Line { case, entrant, .. } = sheet[0];
-    let subject = Some(shared)
-        .filter(|shared| !shared.is_empty())
-        .or(case.problem.clone());
-    let subject = subject.unwrap_or_else(|| "cases".into());
-    let xs = || {
-        sheet
-            .iter()
-            .flat_map(|line| &line.points)
-            .map(|point| point.x)
-    };
-    let (span, is_whole) = (
-        <[f64; 2]>::from(extent(xs())),
-        xs().all(|x| x.fract() == 0.0),
-    );
-    let x = match key {
-        "n" => "size n".into(),
-        "cutoff" => "cutoff (steps)".into(),
-        _ => key.to_owned(),
-    };
-    let is_alone = sheet.len() == 1 && uncut.is_none();
-    let lines = sheet
-        .into_iter()
-        .zip(own)
-        .enumerate()
-        .map(|(colour, (mut line, own))| {
-            line.points.sort_by(|a, b| a.x.total_cmp(&b.x));
-            let label = if is_alone {
-                String::new()
-            } else {
-                in_source(report, own, &line.entrant.source)
-            };
-            Series::new(label, Ink::Colour(colour), Stroke::Solid, line.points)
+/// For each problem whose algorithms are not all on one sheet: the lines of a figure that has them
+/// all, and the number of lines that those were chosen from.
+fn of_all_algorithms<'a>(lines: &'a [Line<'a>], sheets: &[Sheet<'a>]) -> Vec<(Sheet<'a>, usize)> {
+    let mut fields = BTreeMap::<_, Sheet<'_>>::new();
+    let swept = sheets.iter().flatten();
+    let swept: HashSet<_> = swept.map(|it| (it.field(), it.case.algorithm())).collect();
+    for line in lines {
+        // An algorithm that ran at one size only is a lone point.
+        if line.points.len() > 1 || !swept.contains(&(line.field(), line.case.algorithm())) {
+            fields.entry(line.field()).or_default().push(line);
+        }
+    }
+    fields.retain(|field, lines| {
+        let mut own = sheets.iter().filter(|sheet| sheet[0].field() == *field);
+        own.next().is_some_and(|sheet| sheet.len() < lines.len())
+    });
+    let chosen = fields.into_values().map(|all| (best_of(&all), all.len()));
+    chosen.collect()
+}
+
+/// All the lines if they are few. Otherwise the best of each algorithm, and the next best while
+/// there are colours left.
+fn best_of<'a>(lines: &Sheet<'a>) -> Sheet<'a> {
+    if lines.len() <= ALL_LINES {
+        return lines.clone();
+    }
+    let mean_place = |at: usize| lines[at].places / lines[at].points.len() as f64;
+    let mut order = Vec::from_iter(0..lines.len());
+    order.sort_by(|&a, &b| mean_place(a).total_cmp(&mean_place(b)));
+    let mut algorithms = HashSet::new();
+    let (mut chosen, others): (Vec<usize>, Vec<usize>) =
+        (order.into_iter()).partition(|&at| algorithms.insert(lines[at].case.algorithm()));
+    chosen.extend(others);
+    chosen.truncate(algorithms.len().clamp(COLOURS, 2 * COLOURS));
+    chosen.sort_unstable();
+    chosen.into_iter().map(|at| lines[at]).collect()
+}
+
+/// A line across n is one case, and has its look. A line across another setting joins several
+/// cases: it takes the colour of the first, or else the next that is free.
+fn inks(palette: &Palette, key: &str, sheet: &Sheet<'_>) -> Vec<Ink> {
+    let mut inks = Vec::new();
+    for line in sheet {
+        inks.push(match palette.of(line.entrants[0]) {
+            Ink::Look(look) if key != "n" => {
+                let mut colours = (look..look + COLOURS).map(|look| Ink::Look(look % COLOURS));
+                colours
+                    .find(|ink| !inks.contains(ink))
+                    .expect("a sheet has fewer lines than there are colours")
+            }
+            ink => ink,
         });
-    let uncut = uncut.map(|y| Series::guide("no cutoff", Ink::Black, span.map(|x| (x, y))));
-    let is_paired = entrant.instances_solved.is_some();
-    let (what, y) = match report.goal.ranking() {
-        Some(_) => ("quality", quality::axis(report, is_paired, "mean ")),
-        None => ("cost", Axis::Amount(cost_label(report.pricing, is_paired))),
+    }
+    inks
+}
+
+fn chart(
+    report: &Report,
+    palette: &Palette,
+    key: &str,
+    sheet: &Sheet<'_>,
+    uncut: Option<f64>,
+) -> Chart {
+    let (shared, own) = shared_and_own(sheet.iter().map(|line| &*line.label));
+    let (problem, is_paired) = sheet[0].field();
+    let subject = match (shared.is_empty(), problem) {
+        (false, _) => shared,
+        (true, Some(problem)) => problem.clone(),
+        (true, None) => "cases".into(),
+    };
+    let mut series = Vec::new();
+    for ((line, own), ink) in sheet.iter().zip(own).zip(inks(palette, key, sheet)) {
+        let mut points = line.points.clone();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        let label = match (sheet.len(), uncut) {
+            (1, None) => String::new(),
+            (1, Some(_)) => "with a cutoff".into(),
+            _ => in_source(report, own, &line.entrants[0].source),
+        };
+        series.push(Series::new(label, ink, Stroke::Solid, points));
+    }
+    if let Some(y) = uncut {
+        let (least, most) = extent(series.iter().flat_map(|it| &it.points).map(|point| point.x));
+        let label = format!("no cutoff: {}", figure(y));
+        series.push(Series::guide(label, [(least, y), (most, y)]));
+    }
+    let entrants = sheet.iter().flat_map(|line| line.entrants.iter().copied());
+    let (kind, what, y) = match report.goal.ranking() {
+        Some(_) => {
+            let gap = if is_paired { "gap of " } else { "" };
+            let what = format!("mean {gap}{}", objective(&report.goal));
+            ("quality", what, quality::axis(report, is_paired, "mean "))
+        }
+        None => {
+            let y = Axis::Amount(cost_label(report.pricing, entrants));
+            ("cost", "cost".into(), y)
+        }
     };
     Chart {
-        name: format!("{what}-by-{key}_{subject}"),
-        title: format!("{subject}: {what} by {key}, with 95% intervals"),
-        x: if is_whole {
-            Axis::Count(x)
-        } else {
-            Axis::Amount(x)
-        },
+        name: format!("{kind}-by-{key}_{subject}"),
+        subject,
+        about: format!("The {what} against {key}, with 95% intervals"),
+        x: Axis::Setting(match key {
+            "n" => "size n".into(),
+            "cutoff" => "cutoff (steps)".into(),
+            _ => key.to_owned(),
+        }),
         y,
-        series: lines.chain(uncut).collect(),
+        series,
     }
 }
