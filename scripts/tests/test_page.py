@@ -134,7 +134,7 @@ def squeezed(text: str) -> str:
         ("claims", r"A claim does not hold: magic-random\+n=3 takes [\d,]+ tries per solution"),
         ("searches", r"queens, in evaluations per solution: .* best at "),
         ("instances", rf"24 instances, .*{re.escape(MARKUP)} is best, .* in PAR-2 seconds"),
-        ("values", r"queens, max_steps=10, in mean best_h: queens-tabu is best at every size"),
+        ("values", r"queens, max_steps=10, in mean best_h: queens-tabu is best at every size,"),
     ],
 )
 def test_the_answer_is_on_the_first_screen_of_a_phone(

@@ -8,6 +8,7 @@ use crate::algorithm::{Entry, Metric, Objective};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::experiment::{CasePlan, Plan, Shard};
+use crate::program::Template;
 use crate::store::Manifest;
 
 pub(crate) struct Recipe {
@@ -16,6 +17,8 @@ pub(crate) struct Recipe {
     /// The words that `run` needs beside that file.
     pub(crate) flags: Vec<String>,
     pub(crate) has_programs: bool,
+    /// Whether any is a function given to Python's `lasvegas.run`, which only that can start.
+    pub(crate) has_functions: bool,
     seed: u64,
     shard: Shard,
     /// For each algorithm that the catalog has, the flags that give it the folder's columns.
@@ -32,6 +35,9 @@ impl Recipe {
             file: experiment(dir, catalog, &mut ())?,
             flags: words.map(str::to_owned).collect(),
             has_programs: plan.programs().next().is_some(),
+            has_functions: plan
+                .programs()
+                .any(|(_, it)| is_function(&it.definition.command)),
             seed: plan.seed,
             shard: plan.shard,
             column_flags: entries(&plan, catalog)
@@ -65,6 +71,12 @@ impl Recipe {
         }
         Some(words)
     }
+}
+
+/// Such a worker is given `NAME@HASH`, where that of an experiment file is given `MODULE:FUNCTION`.
+fn is_function(command: &[Template]) -> bool {
+    let mut pairs = command.windows(2);
+    pairs.any(|pair| pair[0].source() == "lasvegas.worker" && pair[1].source().contains('@'))
 }
 
 /// A column that only other cases fill needs no flag, and `run` would refuse `--curves` for it.

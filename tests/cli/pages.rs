@@ -285,6 +285,29 @@ fn the_commands_of_a_page_make_the_same_rows_and_tables_again() {
 }
 
 #[test]
+fn a_minor_figure_is_on_the_page_only_where_it_says_something() {
+    let sandbox = Sandbox::new();
+    let mut rows = String::from("case,tries,steps\n");
+    for trial in 0..400 {
+        let rare = if trial == 300 { 1_000_000 } else { 0 };
+        rows += &format!("steady,{},{}\n", 1 + trial % 7, 10 + trial % 20);
+        rows += &format!("heavy,1,{}\n", 10 + trial % 2 + rare);
+    }
+    sandbox.write("t.csv", rows);
+    let page = sandbox.ok("report t.csv --format html");
+    let files = figures(&sandbox, "t.csv");
+    for (name, is_shown) in [
+        ("run-lengths_steady.svg", true),
+        ("running-mean_steady.svg", false),
+        ("tries_steady.svg", false),
+        ("run-lengths_heavy.svg", false),
+        ("running-mean_heavy.svg", true),
+    ] {
+        assert_eq!(page.contains(&files[name]), is_shown, "{name}");
+    }
+}
+
+#[test]
 fn a_cost_made_of_tries_has_the_interval_of_mean_tries() {
     let sandbox = Sandbox::new();
     sandbox.ok("run --algorithm magic-end-of-row -n 3 --trials 40 --out o");

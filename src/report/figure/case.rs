@@ -11,8 +11,15 @@ use crate::text::{as_typed, figure, grouped};
 const POINTS: u8 = 60;
 /// A running mean starts at this many trials.
 const FIRST: u64 = 10;
+/// A distribution of fewer different lengths says no more than its percentiles.
+const LENGTHS: usize = 5;
 
-pub(super) fn charts(report: &Report, place: usize, ink: Ink) -> impl Iterator<Item = Chart> {
+/// Each chart, and whether it says enough to stand on a page.
+pub(super) fn charts(
+    report: &Report,
+    place: usize,
+    ink: Ink,
+) -> impl Iterator<Item = (Chart, bool)> {
     let (Sourced { source, item: case }, pricing) = (&report.cases[place], report.pricing);
     // The cost of an algorithm that only draws is its tries.
     let is_tries = !case.takes_steps && pricing.unit == Unit::Steps;
@@ -35,19 +42,41 @@ pub(super) fn charts(report: &Report, place: usize, ink: Ink) -> impl Iterator<I
         .map(|claim| &claim.item);
     let claims = claims
         .filter(|claim| claim.case == case.case && Some(&claim.statistic) == statistic.as_ref());
+    let claims = Vec::from_iter(claims.map(|claim| claim.reported));
+    let chance = case.statistic(Statistic::TrySuccessRate.name());
+    let has_exact_tries = chance.is_some_and(|rate| rate.exact.is_some());
+    let shows_tries = has_shape(&case.curves.tries) && (is_tries || has_exact_tries);
+    let shows_running = !claims.is_empty() || case.curves.exact_cost.is_some() || has_drifted(case);
+    let by_cutoff = |advice| cutoffs(&case.case, ink, advice, &case.by_cutoff, pricing);
     let charts = [
-        has_restarts.then(|| tries(case, ink)).flatten(),
-        (!is_tries).then(|| costs(case, ink, pricing)).flatten(),
-        running(
-            case,
-            ink,
-            pricing,
-            claims.map(|claim| claim.reported).collect(),
+        (
+            has_restarts.then(|| tries(case, ink)).flatten(),
+            shows_tries,
         ),
-        case.advice
-            .and_then(|advice| cutoffs(&case.case, ink, advice, &case.by_cutoff, pricing)),
+        (
+            (!is_tries).then(|| costs(case, ink, pricing)).flatten(),
+            has_shape(&case.curves.costs),
+        ),
+        (running(case, ink, pricing, claims), shows_running),
+        (case.advice.and_then(by_cutoff), true),
     ];
-    charts.into_iter().flatten()
+    charts
+        .into_iter()
+        .filter_map(|(chart, is_shown)| Some((chart?, is_shown)))
+}
+
+fn has_shape(distribution: &Distribution) -> bool {
+    distribution.points.chunk_by(|a, b| a.0 == b.0).count() >= LENGTHS
+}
+
+/// Whether the cost lies outside the interval that it had after a quarter of the trials, as it may
+/// under a heavy tail.
+fn has_drifted(case: &CaseReport) -> bool {
+    let mut means = case.curves.running.iter();
+    let early = means.rfind(|(trials, _)| *trials <= case.trials / 4);
+    early.zip(case.cost).is_some_and(|((_, early), cost)| {
+        !early.too_few && early.high.is_some() && !(early.low..=early.high).contains(&cost.value)
+    })
 }
 
 /// A distribution as a line that runs on to its longest unsolved trial.

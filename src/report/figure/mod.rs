@@ -37,7 +37,7 @@ pub(crate) enum Subject {
 
 #[derive(Clone)]
 pub(crate) struct Figure {
-    /// `None` for one that is only written as a file, since another figure shows all its data.
+    /// `None` for one that is only written as a file, since it would add nothing to the page.
     subject: Option<Subject>,
     /// Safe on any system, and unlike that of any other figure.
     pub(crate) file_name: String,
@@ -132,7 +132,7 @@ fn charts<'a>(
     places.sort_unstable();
     let cases = places.into_iter().flat_map(|at| {
         let charts = case::charts(report, at, palette.of_case(at));
-        charts.map(move |chart| (Some(Subject::Case(at)), chart))
+        charts.map(move |(chart, is_shown)| (is_shown.then_some(Subject::Case(at)), chart))
     });
     sweeps.chain(contests).chain(families).chain(cases)
 }

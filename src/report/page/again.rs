@@ -25,7 +25,7 @@ pub(super) struct Again<'a> {
     report: &'a Report,
     /// The words of the command that asked for the page.
     command: &'a [String],
-    /// For each source that is a folder.
+    /// For each source that is a folder which `run` can make again.
     remakes: Vec<Option<Remake<'a>>>,
 }
 
@@ -47,6 +47,9 @@ impl<'a> Again<'a> {
                 return Ok(None);
             };
             let recipe = Recipe::read(dir, catalog)?;
+            if recipe.has_functions {
+                return Ok(None);
+            }
             let stem = dir.file_name().unwrap_or_default().to_string_lossy();
             let name = hashed(&stem, &[&source.name, &recipe.file]);
             Ok(Some(Remake { dir, recipe, name }))
@@ -91,6 +94,9 @@ impl<'a> Again<'a> {
         for (at, (source, remake)) in self.report.sources.iter().zip(&self.remakes).enumerate() {
             inside.prose(origin(source));
             let Some(Remake { dir, recipe, name }) = remake else {
+                if source.dir.is_some() {
+                    inside.prose("It ran Python functions, which the folder does not hold. To make it again, repeat the call of lasvegas.run with that seed and another out.");
+                }
                 continue;
             };
             let file = format!("{name}.toml");

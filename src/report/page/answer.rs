@@ -14,7 +14,7 @@ use crate::report::quality;
 use crate::report::ranking::{self, has_headline, measure};
 use crate::report::results::{contradiction, count};
 use crate::report::table::Tone;
-use crate::report::words::{ground, in_source, list, names, plural};
+use crate::report::words::{ground, in_source, list, plural};
 use crate::text::grouped;
 
 /// The answer has at most so many statements of one kind.
@@ -99,12 +99,12 @@ fn headline(report: &Report, at: usize, contest: &Contest) -> Statement {
         && report.baseline.is_none()
         && !contest.is_paired()
     {
-        let names = names(report, contest);
-        let [first, second] = [first, second].map(|it| sizes::measured(report, contest, it));
-        details.push(format!(
-            "With 95% intervals, {} {first}, and {} {second}.",
-            names[0], names[1]
-        ));
+        let first = sizes::measured(report, contest, first);
+        if let Some(second) = sizes::amount(report, second) {
+            details.push(format!(
+                "The first {first}, and the second {second}, with 95% intervals."
+            ));
+        }
     }
     let entrants = Vec::from_iter(&contest.ranking);
     Statement {

@@ -182,7 +182,7 @@ pub(super) fn section(report: &Report, figures: &Figures, advised: &[Advised<'_>
     let mut inside = Document::default();
     if !table.is_empty() {
         inside.prose(format!(
-            "A cutoff is the number of steps after which a try starts afresh. These are worked out from single tries, with costs in {} per solution (--start-cost).",
+            "A cutoff is the number of steps after which a try starts afresh. These are worked out from single tries, with costs in {} per solution (--start-cost). The best is picked from the same tries that give its cost, so that cost tends to be low: confirm it with another seed.",
             unit(report)
         ));
         inside.table(table);

@@ -56,13 +56,20 @@ fn figures(report: &Report, entrant: &Entrant) -> [String; 2] {
     }
 }
 
+/// The same, like `31 (30 to 34)`.
+pub(super) fn amount(report: &Report, entrant: &Entrant) -> Option<String> {
+    match figures(report, entrant) {
+        [value, _] if value.is_empty() => None,
+        [value, ends] if ends.is_empty() || ends == "-" => Some(value),
+        [value, ends] => Some(format!("{value} ({ends})")),
+    }
+}
+
 /// What an entrant of a contest comes to, like `costs 31 (30 to 34) steps per solution`.
 pub(super) fn measured(report: &Report, contest: &Contest, entrant: &Entrant) -> String {
     let measure = measure(report, contest);
-    let amount = match figures(report, entrant) {
-        [value, _] if value.is_empty() => return format!("has no figure in {measure}"),
-        [value, ends] if ends.is_empty() || ends == "-" => value,
-        [value, ends] => format!("{value} ({ends})"),
+    let Some(amount) = amount(report, entrant) else {
+        return format!("has no figure in {measure}");
     };
     match is_by_quality(report) {
         true => format!("has a {measure} of {amount}"),
@@ -110,7 +117,11 @@ impl<'a> Sweep<'a> {
     /// `n=6 and 10 to 32`, where a range has every size that was run between its ends.
     fn named(&self, sizes: &[usize]) -> String {
         if sizes.len() == self.contests.len() {
-            return "every size".to_owned();
+            return format!(
+                "every size, from n={} to {}",
+                self.n(0),
+                self.n(sizes.len() - 1)
+            );
         }
         let runs = sizes
             .chunk_by(|a, b| a + 1 == *b)
