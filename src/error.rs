@@ -40,9 +40,18 @@ impl Error {
     }
 }
 
+/// Whether Windows may have refused only because another program has the file open.
+pub(crate) fn may_be_in_use(error: &io::Error) -> bool {
+    // ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
+    cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33))
+}
+
 fn remedy(error: &io::Error) -> &'static str {
     use io::ErrorKind as Kind;
     match error.kind() {
+        _ if may_be_in_use(error) => {
+            "; close any program that has it open, such as a spreadsheet, or check its permissions, then run the same command again"
+        }
         Kind::FileTooLarge => {
             "; raise ulimit -f or free some space, then run the same command again"
         }

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import functools
 import os
+import shlex
 import signal
 import subprocess
+import sys
 from collections.abc import Iterable, Mapping
 from typing import IO
 
@@ -14,6 +16,11 @@ from ._display import Display
 # With LASVEGAS_WATCHED set, src/cli/progress.rs starts each line of progress with this.
 PROGRESS = "progress\t"
 INTERRUPTED = 128 + signal.SIGINT
+WINDOWS = os.name == "nt"
+# On Windows, under an editor that has no console, each call would open a window.
+NO_WINDOW = 0
+if sys.platform == "win32":
+    NO_WINDOW = subprocess.CREATE_NO_WINDOW
 
 
 class Error(Exception):
@@ -56,6 +63,14 @@ def flags(options: Mapping[str, object]) -> list[str]:
     ]
 
 
+def split(command: str) -> list[str]:
+    """The arguments of a command, as lasvegas reads them: on Windows a backslash is no escape."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if WINDOWS else "\\"
+    return list(words)
+
+
 def call(
     arguments: Iterable[str],
     display: Display,
@@ -71,14 +86,19 @@ def call(
         env={**os.environ, **(variables or {}), "LASVEGAS_WATCHED": "1"},
         encoding="utf-8",
         errors="replace",
+        creationflags=NO_WINDOW,
     ) as process:
         assert process.stderr is not None
         try:
             message = relay(process.stderr, display)
         except BaseException:
             # An interrupt may have reached only Python. The command saves its rows, and ends.
-            process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
-            relay(process.stderr, display)
+            if WINDOWS:
+                # Any signal would kill it. It takes a closed pipe for Ctrl-C.
+                process.stderr.close()
+            else:
+                process.send_signal(signal.SIGINT)
+                relay(process.stderr, display)
             process.wait()
             raise
     if process.returncode in (INTERRUPTED, -signal.SIGINT):

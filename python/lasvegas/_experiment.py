@@ -5,8 +5,6 @@ from __future__ import annotations
 import functools
 import os
 import re
-import shlex
-import sys
 import tempfile
 import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -14,9 +12,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ._command import Error, call, flags
+from ._command import WINDOWS, Error, call, flags, split
 from ._display import Display
-from ._function import EXCHANGE, Function, Served, folded
+from ._function import Function, Served, folded, variables_for_workers
 from ._results import Results
 
 StrPath = str | os.PathLike[str]
@@ -170,9 +168,7 @@ class Experiment:
             file.write_text(tomli_w.dumps(for_toml(document)), encoding="utf-8")
             for function in self.functions:
                 function.hand_over(exchange, sweeps, self.known_keys)
-            variables = {EXCHANGE: temporary, "LASVEGAS_PYTHON": sys.executable}
-            # Without it, each worker would go through a set of strings in an order of its own.
-            variables["PYTHONHASHSEED"] = os.environ.get("PYTHONHASHSEED", "0")
+            variables = variables_for_workers(exchange)
             options = {**self.options, **options, "out": os.fspath(out)}
             try:
                 call(["run", *flags(options), str(file)], display, variables=variables)
@@ -211,7 +207,7 @@ def named(algorithms: object, command: object, name: str | None) -> dict[str, An
     else:
         pairs = [(None, algorithm) for algorithm in listed(algorithms)]
     if command is not None:
-        pairs.insert(0, (None, shlex.split(command) if isinstance(command, str) else command))
+        pairs.insert(0, (None, split(command) if isinstance(command, str) else command))
     if not pairs:
         raise Error("there is nothing to run; give a function, a name, a command or a file")
     entries: dict[str, Any] = {}
@@ -230,7 +226,7 @@ def named(algorithms: object, command: object, name: str | None) -> dict[str, An
 def is_command(algorithm: object) -> bool:
     """Whether it is a list of arguments, or text that could be no algorithm's name."""
     if isinstance(algorithm, str):
-        return re.search(r"[\s/{]", algorithm.strip()) is not None
+        return re.search(r"[\s/\\{]", algorithm.strip()) is not None
     return isinstance(algorithm, list | tuple) and len(algorithm) > 0
 
 
@@ -240,8 +236,9 @@ def name_of(algorithm: Any) -> str:
     if callable(algorithm):
         return str(getattr(algorithm, "__name__", type(algorithm).__name__))
     # As the command names a program: after its first word that is a file, or else its first.
-    words = shlex.split(algorithm) if isinstance(algorithm, str) else list(map(str, algorithm))
-    word = next(filter(os.path.isfile, words), words[0])
+    words = split(algorithm) if isinstance(algorithm, str) else list(map(str, algorithm))
+    is_exe = WINDOWS and Path(f"{words[0]}.exe").is_file()
+    word = words[0] if is_exe else next(filter(os.path.isfile, words), words[0])
     return re.sub(r"[^a-z0-9_-]", "-", Path(word).name.lower()).strip("-_")
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from ._command import Error
+from ._command import WINDOWS, Error
 from ._fingerprint import Fingerprint
 
 Function = Callable[..., object]
@@ -71,7 +71,7 @@ class Served:
         # The interpreter's path stays out of the command, so that an environment may move.
         python = ["sh", "-c", 'exec "$LASVEGAS_PYTHON" "$@"', "python"]
         return {
-            "command": [*(python if os.name == "posix" else [sys.executable]), *arguments],
+            "command": [*(["python"] if WINDOWS else python), *arguments],
             "worker": True,
             "input": "".join(f"{name}={{{name}}}\t" for name in self.arguments) or "\t",
         }
@@ -99,6 +99,16 @@ class Served:
             lines={source: linecache.getlines(source) for source in self.fingerprint.sources},
         )
         (exchange / f"{self.name}.pickle").write_bytes(pickle.dumps(parcel))
+
+
+def variables_for_workers(exchange: Path) -> dict[str, str]:
+    variables = {EXCHANGE: str(exchange), "LASVEGAS_PYTHON": sys.executable}
+    # Without it, each worker would go through a set of strings in an order of its own.
+    variables["PYTHONHASHSEED"] = os.environ.get("PYTHONHASHSEED", "0")
+    if WINDOWS:
+        # There is no shell to read LASVEGAS_PYTHON, so `python` must be this interpreter.
+        variables["PATH"] = f"{Path(sys.executable).parent};{os.environ.get('PATH', '')}"
+    return variables
 
 
 def number_or_word(text: str) -> int | float | str:

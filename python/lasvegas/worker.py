@@ -7,18 +7,22 @@ the function returns or yields. `lasvegas.run` starts this with NAME@HASH, for a
 
 from __future__ import annotations
 
+import contextlib
 import inspect
+import io
 import json
 import linecache
 import os
 import pickle
 import pkgutil
+import signal
 import sys
 import traceback
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO, SupportsFloat
 
+from ._command import WINDOWS
 from ._fingerprint import hash_of_file
 from ._function import EXCHANGE, Function, Parcel, folded, number_or_word
 
@@ -155,6 +159,11 @@ def main(arguments: list[str]) -> int:
         print("usage: python -m lasvegas.worker MODULE:FUNCTION", file=sys.stderr)
         return 2
     streams = take_streams()
+    if WINDOWS:
+        # Ctrl-C stands for SIGTERM, and so ends the worker at once, even in a long call into C.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        if isinstance(sys.stderr, io.TextIOWrapper):
+            sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         (WorkerOfCaller(stem) if stem else Worker(pkgutil.resolve_name(target))).serve(*streams)
     except Exception as error:  # noqa: BLE001
@@ -166,7 +175,9 @@ def main(arguments: list[str]) -> int:
             # Several workers may fail at once, and each must replace the file whole.
             own = stem.with_suffix(f".{os.getpid()}")
             own.write_text(text, encoding="utf-8", errors="replace")
-            own.replace(stem.with_suffix(".traceback"))
+            # Windows refuses while another is at it, and one traceback is enough.
+            with contextlib.suppress(PermissionError):
+                own.replace(stem.with_suffix(".traceback"))
         return 1
     return 0
 

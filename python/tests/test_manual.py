@@ -1,6 +1,5 @@
 """Runs the examples of docs/python.md, as a reader would save them."""
 
-import os
 import re
 import subprocess
 import sys
@@ -27,8 +26,8 @@ def test_the_examples_run_as_one_script() -> None:
     assert lasvegas.load("results/walk").summary.trials.tolist() == [100] * 3
 
 
-def test_the_experiment_file_serves_the_first_example(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+@pytest.mark.usefixtures("python_on_path")
+def test_the_experiment_file_serves_the_first_example() -> None:
     Path("walks.py").write_text(examples("python")[0].partition("results =")[0], "utf-8")
     Path("mine.toml").write_text(examples("toml")[0], "utf-8")
     subprocess.run([sys.executable, "-m", "lasvegas", "run", "mine.toml"], check=True)

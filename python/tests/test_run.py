@@ -3,7 +3,6 @@ import importlib
 import json
 import os
 import random
-import signal
 import subprocess
 import sys
 import time
@@ -140,17 +139,18 @@ def test_a_mistake_is_named(algorithms: Any, keys: Report, message: str) -> None
         lasvegas.run(algorithms, **keys)
 
 
+@pytest.mark.usefixtures("python_on_path")
 def test_a_file_and_its_keys_give_the_same_rows() -> None:
-    Path("echo.sh").write_text('echo "took $(($1 % 9 + $2))"')
+    Path("echo.py").write_text("import sys; print('took', sum(map(int, sys.argv[1:])) % 9)")
     Path("mine.toml").write_text(
-        "seed = 4\n[[program]]\ncommand = 'sh echo.sh {seed} {k}'\nread = { steps = 'took (.*)' }\n"
-        "[[case]]\nalgorithm = 'echo-sh'\nk = [1, 2]\n"
+        "seed = 4\n[[program]]\ncommand = 'python echo.py {seed} {k}'\n"
+        "read = { steps = 'took (.*)' }\n[[case]]\nalgorithm = 'echo-py'\nk = [1, 2]\n"
     )
     keys: Report = {"read": {"steps": "took (.*)"}, "k": [1, 2], "seed": 4, "trials": 5}
     tables = [
         lasvegas.run("mine.toml", trials=5).trials,
-        lasvegas.run("sh echo.sh {seed} {k}", out="a", **keys).trials,
-        lasvegas.run(command=["sh", "echo.sh", "{seed}", "{k}"], out="b", **keys).trials,
+        lasvegas.run(f"python .{os.sep}echo.py {{seed}} {{k}}", out="a", **keys).trials,
+        lasvegas.run(command=["python", "echo.py", "{seed}", "{k}"], out="b", **keys).trials,
     ]
     first, *others = (table[["case", "trial", "steps"]] for table in tables)
     assert len(first) == 10
@@ -225,10 +225,16 @@ def test_the_worker_serves_a_modules_function_without_pandas() -> None:
     assert list(map(json.loads, lines[1::2])) == [{"got": it, "has": False} for it in wanted]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_run_ends_with_its_caller_and_the_same_call_goes_on(stop: int) -> None:
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_run_ends_with_its_caller_and_the_same_call_goes_on(is_killed: bool) -> None:
     source = """if True:
-        import lasvegas, os, time
+        import _thread, lasvegas, os, signal, threading, time
+        def interrupt():
+            while not os.path.exists("interrupt"):
+                time.sleep(0.01)
+            os.remove("interrupt")
+            _thread.interrupt_main() if os.name == "nt" else os.kill(os.getpid(), signal.SIGINT)
+        threading.Thread(target=interrupt, daemon=True).start()
         def slow(trial):
             while trial == 5 and not os.path.exists("go"):
                 open("waits", "w").close()
@@ -244,16 +250,21 @@ def test_a_run_ends_with_its_caller_and_the_same_call_goes_on(stop: int) -> None
             time.sleep(0.02)
 
     variables = os.environ | {"TMPDIR": str(Path.cwd())}
-    with subprocess.Popen([sys.executable, "-c", source], env=variables) as caller:
+    command = [sys.executable, "-c", source]
+    with subprocess.Popen(command, env=variables, stderr=subprocess.PIPE, text=True) as caller:
         wait_until(Path("waits").exists)
-        caller.send_signal(stop)
-    assert caller.returncode == -stop
+        if is_killed:
+            caller.kill()
+        else:
+            Path("interrupt").touch()
+        assert caller.communicate()[1].endswith("KeyboardInterrupt\n") != is_killed
     wait_until(lambda: not Path("results/slow/.lasvegas.lock").exists())
     assert lasvegas.load("results/slow").summary.trials.tolist() == [5]
     Path("go").touch()
     assert python(source).stdout == f"{list(range(8))}\n"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="it needs a pseudo-terminal")
 def test_a_terminal_gets_a_bar_that_is_erased() -> None:
     source = "import lasvegas, time; lasvegas.run({'nap': lambda: time.sleep(0.2)}, trials=4)"
     ours, theirs = os.openpty()

@@ -76,15 +76,19 @@ def test_luck_is_no_improvement() -> None:
     assert best.winner != best.parameters
 
 
+@pytest.mark.usefixtures("python_on_path")
 def test_a_program_is_tuned_by_its_objective_past_failures_and_tested_on_other_instances(
     capsys: pytest.CaptureFixture[str],
 ) -> None:
     for name, size in [("a1", 1), ("a2", 2), *((f"b{k}", 10 + k) for k in range(10))]:
         Path(name).write_text(f"{size}\n")
-    Path("p.sh").write_text('read size <"$2"; [ "$1" != 4 ] && echo "gain: $(($1 * size))"')
+    Path("p.py").write_text(
+        "import sys; k, size = int(sys.argv[1]), int(open(sys.argv[2]).read())\n"
+        "sys.exit(1) if k == 4 else print('gain:', k * size)"
+    )
     Path("p.toml").write_text(
-        "maximize = 'gain'\ntrials = 2\n[[program]]\ncommand = 'sh p.sh {k} {instance}'\n"
-        "[[case]]\nalgorithm = 'p-sh'\ninstance = 'a*'\nk = 1\n"
+        "maximize = 'gain'\ntrials = 2\n[[program]]\ncommand = 'python -S p.py {k} {instance}'\n"
+        "[[case]]\nalgorithm = 'p-py'\ninstance = 'a*'\nk = 1\n"
     )
     space = {"k": [1, 2, 3, 4, "refused value"]}
     best = lasvegas.tune("p.toml", space=space, budget=60, test_instance="b*")

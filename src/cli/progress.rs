@@ -124,7 +124,7 @@ impl Listener for Meter {
 /// If the watcher has been killed, the work stops as at Ctrl-C, and so frees its folder.
 fn tell_watcher(line: &str) {
     if io::stderr().write_all(line.as_bytes()).is_err() {
-        let _ = signal_hook::low_level::raise(signal_hook::consts::SIGINT);
+        super::signals::interrupt();
     }
 }
 

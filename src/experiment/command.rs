@@ -3,7 +3,7 @@
 use super::Located;
 use super::document::Field;
 use crate::error::Result;
-use crate::program::Template;
+use crate::program::{Template, executable};
 use crate::text::quoted;
 
 /// The starts of words that only a shell would act on.
@@ -52,7 +52,7 @@ impl<'a> CommandText<'a> {
         let first = self.place();
         let words = match self.is_split {
             true => self.texts.iter().map(|word| word.text.clone()).collect(),
-            false => shlex::split(&first.text).ok_or_else(|| {
+            false => executable::split(&first.text).ok_or_else(|| {
                 first.error("a quotation mark in the command is never closed; close it")
             })?,
         };
@@ -83,8 +83,12 @@ impl<'a> CommandText<'a> {
                     .split_once('=')
                     .is_some_and(|(name, _)| is_variable(name)) =>
             {
+                let remedy = match cfg!(windows) {
+                    true => "set it before you start lasvegas",
+                    false => "put `env` before it",
+                };
                 Err(first.error(format!(
-                    "no shell runs the command, so {} sets no variable; put `env` before it",
+                    "no shell runs the command, so {} sets no variable; {remedy}",
                     quoted(word)
                 )))
             }

@@ -1,6 +1,6 @@
 //! Reads a `[[program]]`, or the flags that stand for one.
 
-use std::path::Path;
+use std::path::{Path, is_separator};
 use std::sync::Arc;
 
 use regex::bytes::{Regex, RegexBuilder};
@@ -11,7 +11,7 @@ use super::document::{Field, Table};
 use crate::algorithm::{Metric, Objective};
 use crate::catalog::Catalog;
 use crate::error::Result;
-use crate::program::{Definition, Program, REPORTED, Template};
+use crate::program::{Definition, Program, REPORTED, Template, executable};
 use crate::stats::Summary;
 use crate::text::{quoted, same_name, typed};
 
@@ -83,11 +83,13 @@ impl ProgramText<'_> {
         let (place, name) = match self.name {
             Some(name) => (name, name.text.trim().to_lowercase()),
             None => {
-                let word = words
-                    .iter()
-                    .find(|word| dir.join(word).is_file())
-                    .unwrap_or(&words[0]);
-                let file = word.rsplit('/').next().unwrap_or_default().to_lowercase();
+                let is_file = |word: &&String| dir.join(word).is_file();
+                let word = match executable::file_in(dir, &words[0]) {
+                    Some(_) => &words[0],
+                    None => words.iter().find(is_file).unwrap_or(&words[0]),
+                };
+                let file = word.rsplit(is_separator).next().unwrap_or_default();
+                let file = file.to_lowercase();
                 let name = file.replace(|c| !is_fit(c), "-");
                 (
                     self.command.place(),
@@ -108,10 +110,25 @@ impl ProgramText<'_> {
             Err(place.error(format!(
                 "{name} is the name of a built-in algorithm or problem; {remedy}"
             )))
+        } else if cfg!(windows) && is_a_device_on_windows(&name) {
+            Err(place.error(format!(
+                "Windows allows no file named {name}, so its rows would be lost; {remedy}"
+            )))
         } else {
             Ok(name)
         }
     }
+}
+
+/// Windows takes a file of such a name for a device, whatever its folder and its extension.
+fn is_a_device_on_windows(name: &str) -> bool {
+    let is_port = |port| {
+        matches!(
+            name.strip_prefix(port).map(str::as_bytes),
+            Some([b'1'..=b'9'])
+        )
+    };
+    ["aux", "con", "nul", "prn"].contains(&name) || is_port("com") || is_port("lpt")
 }
 
 pub(super) fn read(

@@ -14,7 +14,7 @@ use super::{Located, ProgramText, program, wildcards};
 use crate::algorithm::Objective;
 use crate::catalog::Catalog;
 use crate::error::{At, Error, Result};
-use crate::program::{Definition, Instance, Invocation, Program};
+use crate::program::{Definition, Instance, Invocation, Program, executable};
 use crate::text::{quoted, same_name};
 
 /// So much of a file's name goes into a label.
@@ -152,7 +152,13 @@ impl Programs {
         let words = arguments.filter_map(|(at, (word, template))| {
             let is_instance = template.placeholders().any(|name| name == "instance")
                 && template.source().ends_with('}');
-            word.filter(|word| !is_instance && (at > 0 || word.contains('/')))
+            match word.filter(|_| !is_instance)? {
+                word if at > 0 => Some(word),
+                word if executable::is_path(&word) => {
+                    Some(executable::file_in(&self.dir, &word).unwrap_or(word))
+                }
+                _ => None,
+            }
         });
         let named = words
             .flat_map(|word| {

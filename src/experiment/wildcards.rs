@@ -1,6 +1,6 @@
 //! The files that a pattern like `cnf/*.cnf` stands for.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
@@ -36,7 +36,9 @@ pub(super) fn files(dir: &Path, text: &str) -> Result<Vec<String>, String> {
             .filter(|_| Path::new(text).is_relative());
         let near = near.unwrap_or(&path);
         if path.is_file() && !is_hidden(near, Path::new(text)) {
-            paths.push(near.to_str().ok_or_else(|| no_text(&path))?.to_owned());
+            // With `/`, which Windows takes too, a folder's files are the same on every system.
+            let name = near.to_str().ok_or_else(|| no_text(&path))?;
+            paths.push(name.replace(MAIN_SEPARATOR, "/"));
         }
         if paths.len() > MAX_CASES {
             return Err(format!(

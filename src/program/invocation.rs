@@ -7,11 +7,10 @@ use std::sync::Arc;
 
 use super::messages::{Kind, Launch};
 use super::temporary::Temporary;
-use super::{Program, Template, seed};
+use super::{Program, Template, executable, seed};
 use crate::algorithm::Limits;
 use crate::error::{Error, Result};
 use crate::random::Key;
-use crate::text::quoted;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Invocation {
@@ -52,8 +51,8 @@ impl Invocation {
         );
         values.extend(self.instance.as_ref().map(|Instance { path, .. }| {
             // A program would take these for an option, a file of options, or an assignment.
-            let is_odd =
-                path.starts_with(['-', '+', '@']) || !path.starts_with('/') && path.contains('=');
+            let is_odd = path.starts_with(['-', '+', '@'])
+                || !Path::new(path).has_root() && path.contains('=');
             (
                 "instance",
                 format!("{}{path}", if is_odd { "./" } else { "" }),
@@ -70,7 +69,7 @@ impl Invocation {
         command.iter().map(fill).collect()
     }
 
-    /// Refuses a command whose program is nowhere, before any work starts.
+    /// Refuses a command whose program is nowhere, or cannot take its arguments, before any work starts.
     pub(crate) fn check_exists(&self) -> Result<()> {
         let (name, definition) = (&self.program.name, &self.program.definition);
         self.find(name, &definition.command)?;
@@ -78,27 +77,13 @@ impl Invocation {
     }
 
     fn find(&self, name: &str, command: &[Template]) -> Result<()> {
-        let Some(Some(word)) = self.fixed_arguments(command).into_iter().next() else {
+        let mut words = self.fixed_arguments(command).into_iter();
+        let Some(Some(first)) = words.next() else {
             return Ok(());
         };
-        let (dir, shown) = (&self.program.dir, quoted(&word));
-        let is_in = |place: &Path| dir.join(place).join(&word).is_file();
-        let path = std::env::var_os("PATH").unwrap_or_else(|| "/bin:/usr/bin".into());
-        let cause = match (word.contains('/'), is_in(Path::new(""))) {
-            (true, true) => return Ok(()),
-            (true, false) => format!(
-                "there is no file {shown} in {}; build it, or correct the command",
-                dir.display()
-            ),
-            _ if std::env::split_paths(&path).any(|place| is_in(&place)) => return Ok(()),
-            (false, true) => {
-                format!("{shown} is not on the PATH; write ./ before it, or its interpreter")
-            }
-            (false, false) => {
-                format!("{shown} is not on the PATH; install it, or correct the command")
-            }
-        };
-        Err(Error::Input(format!("{name}: {cause}")))
+        executable::find(&first, &self.program.dir)
+            .and_then(|file| executable::check_arguments(&file, &Vec::from_iter(words.flatten())))
+            .map_err(|cause| Error::Input(format!("{name}: {cause}")))
     }
 
     pub(crate) fn prepare(&self, seed: u64, trial: u64) -> Result<Prepared<'_>> {
@@ -188,7 +173,6 @@ impl Prepared<'_> {
 impl Launch {
     /// As it would be typed in a shell.
     pub(crate) fn command_line(&self) -> String {
-        let words = self.arguments.iter().map(String::as_str);
-        crate::text::printable(&shlex::try_join(words).unwrap_or_default())
+        crate::text::printable(&executable::join(&self.arguments))
     }
 }

@@ -1,6 +1,7 @@
 //! What lasvegas and the supervisor of its programs say to each other.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::io::{self, Read, Write};
 
 use serde::{Deserialize, Serialize};
@@ -40,7 +41,7 @@ pub(crate) struct Launch {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Status {
     Exit(i32),
-    Signal(i32),
+    Signal(Signal),
     MaxSeconds,
     MaxMemory,
     /// With the cause and the remedy.
@@ -52,12 +53,45 @@ pub(crate) enum Status {
     OutOfStep,
 }
 
+/// A signal's number. On Windows it is the exit code of a process that the system has ended after
+/// a fault, which is negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Signal(pub(super) i32);
+
+impl Signal {
+    pub(super) fn name(self) -> &'static str {
+        match self.0 as u32 {
+            0xC000_0005 => "access violation",
+            0xC000_0017 => "out of memory",
+            0xC000_001D => "illegal instruction",
+            0xC000_0094 => "division by zero",
+            0xC000_00FD => "stack overflow",
+            0xC000_0135 => "a DLL is missing",
+            0xC000_0139 => "a DLL lacks a function",
+            0xC000_013A => "Ctrl-C",
+            0xC000_0374 => "heap corruption",
+            0xC000_0409 => "abort, or a buffer overrun",
+            0xFFFF_FFFF => "exit code -1",
+            _ => signal_hook::low_level::signal_name(self.0).unwrap_or("unnamed"),
+        }
+    }
+}
+
+impl fmt::Display for Signal {
+    fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            0.. => write!(to, "{}", self.0),
+            _ => write!(to, "{:#X}", self.0),
+        }
+    }
+}
+
 /// How a process ended, and what it and all its descendants used.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Ended {
     pub(crate) status: Status,
     pub(crate) nanos: u64,
-    /// Not every system tells these two of a worker.
+    /// These two are `None` where the system does not tell them for all its processes.
     pub(crate) cpu_micros: Option<u64>,
     pub(crate) peak_bytes: Option<u64>,
     /// How long it waited for lasvegas to take its output, and how much of that is not in `nanos`.

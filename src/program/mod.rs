@@ -1,31 +1,31 @@
 //! An outside program as an algorithm: a trial is one process, or one request to a worker.
 //!
 //! [`Invocation`] fills in a case's command, [`Launcher`] has a supervising process run it, and
-//! [`Reading`] reads what it prints.
+//! [`Reading`] reads what it prints. Only `unix/` and `windows/` call the system, and the rest
+//! knows either as `system`.
 
 mod checker;
 mod definition;
 mod excerpt;
+pub(crate) mod executable;
 mod invocation;
-#[cfg_attr(not(unix), path = "elsewhere.rs")]
 mod launcher;
-#[cfg_attr(not(unix), allow(dead_code))]
 mod messages;
 mod reading;
-#[cfg(unix)]
 mod running;
 mod seed;
-#[cfg(unix)]
 mod service;
-#[cfg(unix)]
 mod supervisor;
-#[cfg(unix)]
-#[allow(unsafe_code)]
-mod system;
 mod template;
 mod temporary;
 mod trials;
+#[cfg(unix)]
+#[allow(unsafe_code)]
+mod unix;
 mod verdict;
+#[cfg(windows)]
+#[allow(unsafe_code)]
+mod windows;
 mod worker;
 
 use std::path::PathBuf;
@@ -41,6 +41,12 @@ pub(crate) use messages::{Chunk, Status, Stream};
 pub(crate) use reading::{Reading, Report, Wanted};
 pub(crate) use seed::{MOST_TRIALS, of as seed_of};
 pub(crate) use template::Template;
+#[cfg(unix)]
+use unix as system;
+#[cfg(windows)]
+use windows as system;
+#[cfg(windows)]
+pub(crate) use windows::on_ctrl_c;
 
 use crate::algorithm::ProblemEntry;
 
@@ -53,6 +59,18 @@ pub(crate) const REPORTED: [&str; 5] = ["tries", "restarts", "steps", "solved", 
 /// Slurm and systemd signal every process of a job, and a program may get its signal so much
 /// sooner than lasvegas.
 pub(crate) const SIGNAL_LAG: Duration = Duration::from_millis(500);
+
+/// What a program gets at a limit, a second before it is killed.
+const ASKED_TO_END: &str = if cfg!(windows) { "Ctrl-C" } else { "SIGTERM" };
+
+/// What a supervisor finds after a wait.
+pub(crate) struct Happened {
+    /// lasvegas has gone, or has cancelled the work.
+    must_stop: bool,
+    has_child_ended: bool,
+    /// Whether a read of stdout, and one of stderr, would return at once.
+    is_readable: [bool; 2],
+}
 
 /// A `[[program]]`, or a `--command`.
 #[derive(Debug)]

@@ -1,26 +1,20 @@
 //! A supervisor's dealings with a worker, which is a program that serves many trials: its
-//! requests, the line by which it says that it is ready, and what it has used.
+//! requests, the line by which it says that it is ready, and how long it has been idle.
 
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
+use std::io::{self, PipeReader};
 use std::time::Duration;
 
 use memchr::memmem;
 
 use super::messages::READY;
-use super::system::{self, Meter};
+use super::system::Input;
 
 pub(super) struct Service {
-    /// The worker's stdin, until it is to end. The reading end is kept to see what is left unread.
-    writer: Option<PipeWriter>,
-    reader: PipeReader,
-    /// The part of the request that the pipe had no room for yet.
-    unsent: Vec<u8>,
+    pub(super) input: Input,
     /// The end of its output so far, where that could be the start of the ready line.
     held: Vec<u8>,
     /// How often it has said that it is ready since the last request.
     pub(super) readies: u64,
-    /// Of its processes, as they were when it was first ready.
-    meters: Vec<Meter>,
     /// Since when it has neither printed nor worked, and its CPU time then.
     idle: Option<(Duration, Duration)>,
 }
@@ -28,56 +22,24 @@ pub(super) struct Service {
 impl Service {
     /// Returns its stdin too.
     pub(super) fn new() -> io::Result<(Self, PipeReader)> {
-        let (reader, writer) = io::pipe()?;
-        rustix::io::ioctl_fionbio(&writer, true)?;
+        let (input, reader) = Input::new()?;
         let service = Self {
-            writer: Some(writer),
-            reader: reader.try_clone()?,
-            unsent: Vec::new(),
+            input,
             held: Vec::new(),
             readies: 0,
-            meters: Vec::new(),
             idle: None,
         };
         Ok((service, reader))
     }
 
-    /// Once it is first ready. A worker behind a script is several processes.
-    pub(super) fn find_processes(&mut self) {
-        self.meters = system::meters();
-    }
-
     pub(super) fn request(&mut self, text: &str) -> io::Result<()> {
         (self.readies, self.idle) = (0, None);
         self.held.clear();
-        self.unsent = text.into();
+        let mut request = Vec::from(text);
         if !text.ends_with('\n') {
-            self.unsent.push(b'\n');
+            request.push(b'\n');
         }
-        self.send_more()
-    }
-
-    /// The pipe to wait for, while some of the request has not been sent.
-    pub(super) fn blocked_pipe(&self) -> Option<&PipeWriter> {
-        self.writer.as_ref().filter(|_| !self.unsent.is_empty())
-    }
-
-    pub(super) fn send_more(&mut self) -> io::Result<()> {
-        match self.blocked_pipe().map(|mut pipe| pipe.write(&self.unsent)) {
-            Some(Ok(sent)) => drop(self.unsent.drain(..sent)),
-            Some(Err(error)) if error.kind() != ErrorKind::WouldBlock => return Err(error),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// The bytes of the request that the worker has not read.
-    pub(super) fn unread(&self) -> usize {
-        self.unsent.len() + rustix::io::ioctl_fionread(&self.reader).unwrap_or(0) as usize
-    }
-
-    pub(super) fn close_input(&mut self) {
-        self.writer = None;
+        self.input.send(request)
     }
 
     /// The part of this stdout that is the trial's: what comes before the ready line. That line may
@@ -100,18 +62,6 @@ impl Service {
         }
         self.readies += found.len() as u64;
         text
-    }
-
-    /// `None` where the system has no clock for another process.
-    pub(super) fn cpu_time(&mut self) -> Option<Duration> {
-        self.meters
-            .iter_mut()
-            .map(Meter::cpu_time)
-            .reduce(|a, b| a + b)
-    }
-
-    pub(super) fn peak_bytes(&self) -> Option<u64> {
-        self.meters.iter().filter_map(Meter::peak_bytes).max()
     }
 
     /// How long it has neither printed nor worked, given the CPU time of all its processes by `now`.

@@ -2,21 +2,15 @@
 //! limits, and leaves nothing of it behind.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
-
-use rustix::event::{PollFd, PollFlags, poll};
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
 use super::messages::{self, Ended, Kind, Launch, Message, Moment, SILENCE, Status, Stream};
 use super::running::Running;
-use super::system;
+use super::system::{self, Channel, Events, waiting_in};
 use super::temporary::Temporary;
 
-/// From SIGTERM to SIGKILL.
+/// From asking a program to end until killing it.
 const GRACE: Duration = Duration::from_secs(1);
 /// Passing output on takes microseconds. After this, lasvegas is behind with its reading; and
 /// after the second it is suspended.
@@ -26,6 +20,8 @@ const SUSPENDED: Duration = Duration::from_secs(1);
 const FULL_PIPE: u64 = 32 << 10;
 /// The least time between two looks at the memory in use.
 const LOOK: Duration = Duration::from_millis(20);
+/// How often to ask whether processes are left, where the system does not tell of their end.
+const ROLL_CALL: Duration = Duration::from_millis(5);
 
 /// A worker that does nothing for so long has probably not flushed. One that is not yet ready is
 /// given up after the second time, or after the third however busy it is.
@@ -38,38 +34,28 @@ const IDLE: [Duration; 3] = [
 struct Supervisor {
     /// While it waits for a request.
     worker: Option<Running>,
-    socket: UnixStream,
-    /// Readable after a child has ended, and after a signal to stop.
-    child_ended: UnixStream,
-    told_to_stop: UnixStream,
+    channel: Channel,
+    events: Events,
     buffer: Vec<u8>,
     /// The last output of a worker's trial. It goes with the record, to wake lasvegas only once.
     unsent: Vec<u8>,
 }
 
-/// Serves the socket on standard input until it ends.
+/// Serves the channel on standard input until it ends.
 pub(super) fn serve() -> io::Result<()> {
-    let on = |signals: &[i32]| -> io::Result<UnixStream> {
-        let (reader, writer) = UnixStream::pair()?;
-        for &signal in signals {
-            signal_hook::low_level::pipe::register(signal, writer.try_clone()?)?;
-        }
-        Ok(reader)
-    };
-    system::adopt_orphans()?;
+    system::set_up_supervisor()?;
     let mut supervisor = Supervisor {
         worker: None,
-        socket: io::stdin().as_fd().try_clone_to_owned()?.into(),
-        child_ended: on(&[SIGCHLD])?,
-        told_to_stop: on(&[SIGHUP, SIGINT, SIGTERM])?,
+        channel: Channel::of_supervisor()?,
+        events: Events::new()?,
         buffer: vec![0; 1 << 16],
         unsent: Vec::new(),
     };
     let mut temporary = Temporary::default();
     loop {
-        while !system::is_readable(&supervisor.socket, Duration::from_secs(3600))? {}
+        while !supervisor.channel.is_readable(Duration::from_secs(3600))? {}
         // No second launch comes before the first is answered, so the buffer takes only one.
-        let Ok(Message::Record(record)) = messages::receive(BufReader::new(&supervisor.socket))
+        let Ok(Message::Record(record)) = messages::receive(BufReader::new(&supervisor.channel))
         else {
             return Ok(());
         };
@@ -77,12 +63,12 @@ pub(super) fn serve() -> io::Result<()> {
         temporary.0.clone_from(&launch.temporary);
         let ended = supervisor.run(&launch)?;
         messages::send_record(&mut supervisor.unsent, &ended)?;
-        supervisor.socket.write_all(&supervisor.unsent)?;
+        (&supervisor.channel).write_all(&supervisor.unsent)?;
         supervisor.unsent.clear();
     }
 }
 
-/// A worker ends when its input does, and has as long for that as after SIGTERM.
+/// A worker ends when its input does, and has as long for that as at a limit.
 impl Drop for Supervisor {
     fn drop(&mut self) {
         if let Some(mut worker) = self.worker.take() {
@@ -110,10 +96,10 @@ impl Supervisor {
             Kind::Request { is_watched } => self.serve_request(&mut running, launch, is_watched),
             Kind::Once | Kind::Worker => self.follow(&mut running, launch),
         };
-        match (&ended, &mut running.service) {
-            (Ok(ended), Some(service)) if ended.status == Status::Ready && !running.has_exited => {
+        match &ended {
+            Ok(ended) if ended.status == Status::Ready && !running.has_exited => {
                 if launch.kind == Kind::Worker {
-                    service.find_processes();
+                    running.family.meter_worker();
                 }
                 self.worker = Some(running);
             }
@@ -158,7 +144,11 @@ impl Supervisor {
         if is_watched && ended.status == Status::Ready {
             self.let_settle(worker, Duration::from_nanos(ended.nanos))?;
         }
-        let unread = worker.service.as_ref().map_or(0, |it| it.unread());
+        let input = &mut worker.service.as_mut().expect("it is a worker").input;
+        let unread = match ended.status {
+            Status::Ready => input.unread(),
+            _ => input.unread_at_end(),
+        };
         Ok(match ended.status {
             // It may leave the line end for the next time.
             Status::Ready if unread > 1 || readies(worker) > 1 => Ended::with(Status::OutOfStep),
@@ -172,10 +162,9 @@ impl Supervisor {
     /// A worker that has read a request into a buffer, and used only a part, takes the rest for
     /// another. So wait as long as another trial would take, and then for as long as it works.
     fn let_settle(&mut self, worker: &mut Running, trial: Duration) -> io::Result<()> {
-        let cpu_time = |worker: &mut Running| worker.service.as_mut().and_then(|it| it.cpu_time());
         let (began, mut before) = (Instant::now(), None);
         while !worker.has_exited && began.elapsed() < 2 * GRACE {
-            let now = cpu_time(worker);
+            let now = worker.family.cpu_time_so_far();
             let has_worked = before
                 .zip(now)
                 .is_some_and(|(before, now)| now > before + LOOK / 20);
@@ -194,7 +183,7 @@ impl Supervisor {
         let (max_memory, mut next_look, mut is_told) = (launch.max_memory, LOOK, false);
         while !running.is_over {
             let now = running.clock();
-            let is_large = max_memory.is_some_and(|most| running.peak_bytes > most);
+            let is_large = running.has_passed(max_memory);
             let wait = match running.stopped {
                 None if now >= running.limit || is_large => {
                     let is_late = now >= running.limit;
@@ -208,35 +197,36 @@ impl Supervisor {
                     continue;
                 }
                 None if now >= next_look => {
-                    let all = system::descendants();
-                    let resident = all.iter().map(|found| found.resident_bytes).sum();
-                    running.peak_bytes = running.peak_bytes.max(resident);
+                    let cpu_time = running.family.look();
                     if let Some(service) = &mut running.service {
-                        let idle = match &all[..] {
-                            [] => Duration::ZERO,
-                            all => service.idle_for(now, all.iter().map(|it| it.cpu_time).sum()),
-                        };
+                        let idle = cpu_time.map_or(Duration::ZERO, |it| service.idle_for(now, it));
                         let is_starting = launch.kind == Kind::Worker;
                         if !is_told && (idle >= IDLE[0] || is_starting && now >= IDLE[1]) {
-                            messages::send(&self.socket, SILENCE, Moment::default(), &[])?;
+                            messages::send(&self.channel, SILENCE, Moment::default(), &[])?;
                             is_told = true;
                         }
                         if is_starting && (idle >= IDLE[1] || now >= IDLE[2]) {
                             running.stop(Status::MaxSeconds);
                         }
                     }
-                    // A look reads every process of the machine, and must stay a small part of the time.
+                    // A look may read every process of the machine, and must stay a small part of the time.
                     let share = if max_memory.is_some() { 20 } else { 200 };
                     next_look =
                         now + LOOK.max(running.clock().saturating_sub(now).min(LOOK) * share);
                     Duration::ZERO
                 }
                 None => running.limit.min(next_look) - now,
-                Some(since) if since.elapsed() < GRACE => GRACE.saturating_sub(since.elapsed()),
-                Some(_) => {
+                Some(since) if since.elapsed() >= GRACE => {
                     running.overtime = GRACE;
                     break;
                 }
+                Some(_) if running.has_exited && !running.family.is_each_end_told() => {
+                    if !running.reap() {
+                        break;
+                    }
+                    ROLL_CALL
+                }
+                Some(since) => GRACE.saturating_sub(since.elapsed()),
             };
             self.pass_on(running, wait)?;
         }
@@ -246,40 +236,20 @@ impl Supervisor {
     /// Waits so long for something to happen. Returns whether there was output, and an error if
     /// the work is to stop.
     fn pass_on(&mut self, running: &mut Running, wait: Duration) -> io::Result<bool> {
-        let own = [&self.socket, &self.told_to_stop, &self.child_ended].map(AsFd::as_fd);
-        let watched = own
-            .into_iter()
-            .chain(running.pipes.iter().flatten().map(AsFd::as_fd));
-        let mut polled: Vec<_> = watched
-            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
-            .collect();
-        let blocked = running.service.as_ref().and_then(|it| it.blocked_pipe());
-        polled.extend(blocked.map(|pipe| PollFd::new(pipe, PollFlags::OUT)));
-        while let Err(error) = poll(
-            &mut polled,
-            Some(&wait.try_into().map_err(io::Error::other)?),
-        ) {
-            if error != rustix::io::Errno::INTR {
-                return Err(error.into());
-            }
-        }
-        let ready: Vec<bool> = polled.iter().map(|fd| !fd.revents().is_empty()).collect();
-        if ready[0] || ready[1] {
+        let input = running.service.as_mut().map(|it| &mut it.input);
+        let (family, pipes) = (&running.family, &running.pipes);
+        let happened = (self.events).wait(&self.channel, family, pipes, input, wait)?;
+        if happened.must_stop {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        if ready[2] && self.child_ended.read(&mut self.buffer)? > 0 {
+        if happened.has_child_ended {
             running.reap();
         }
-        if let Some(service) = &mut running.service {
-            service.send_more()?;
-        }
-        let open = running.pipes.each_ref().map(Option::is_some);
-        let streams = [Stream::Out, Stream::Err]
-            .into_iter()
-            .filter(|&stream| open[stream as usize]);
         let mut had_output = false;
-        for (stream, _) in streams.zip(&ready[3..]).filter(|(_, is_ready)| **is_ready) {
-            had_output |= self.forward(running, stream)?;
+        for stream in [Stream::Out, Stream::Err] {
+            if happened.is_readable[stream as usize] {
+                had_output |= self.forward(running, stream)?;
+            }
         }
         Ok(had_output)
     }
@@ -288,8 +258,8 @@ impl Supervisor {
     fn forward(&mut self, running: &mut Running, stream: Stream) -> io::Result<bool> {
         let (moment, slot) = (running.moment(), &mut running.pipes[stream as usize]);
         let length = slot
-            .as_mut()
-            .map_or(Ok(0), |pipe| pipe.read(&mut self.buffer))?;
+            .as_ref()
+            .map_or(Ok(0), |mut pipe| pipe.read(&mut self.buffer))?;
         if length == 0 {
             *slot = None;
         }
@@ -310,7 +280,7 @@ impl Supervisor {
         if let (Some(since), Stream::Out) = (running.stopped, stream) {
             running.overtime = running.overtime.max(began - since);
         }
-        messages::send(&self.socket, stream as u8, moment, &bytes)?;
+        messages::send(&self.channel, stream as u8, moment, &bytes)?;
         let took = began.elapsed();
         running.met_suspension |= !running.is_over && took > SUSPENDED;
         // A program waits only once a pipe is full.
@@ -320,9 +290,4 @@ impl Supervisor {
         }
         Ok(true)
     }
-}
-
-/// The bytes that can be read from it now.
-fn waiting_in(pipe: &File) -> u64 {
-    rustix::io::ioctl_fionread(pipe).unwrap_or(0)
 }

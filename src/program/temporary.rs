@@ -43,8 +43,9 @@ pub(super) fn why_unwritable(error: &io::Error) -> String {
     let (dir, error) = (std::env::temp_dir(), error.to_string());
     // tempfile adds the path of the file that it tried.
     let cause = error.split(" at path ").next().unwrap_or_default();
+    let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
     format!(
-        "cannot write in {}: {cause}; set TMPDIR to a folder that exists and has room",
+        "cannot write in {}: {cause}; set {variable} to a folder that exists and has room",
         dir.display()
     )
 }

@@ -7,7 +7,7 @@ use super::excerpt::Excerpts;
 use super::messages::{Chunk, Ended, Launch, Status, Stream};
 use super::reading::{Points, Reading, Wanted};
 use super::worker::Processes;
-use super::{Invocation, MOST_TRIALS, REPORTED};
+use super::{ASKED_TO_END, Invocation, MOST_TRIALS, REPORTED};
 use crate::algorithm::{
     Backend, Cancel, Columns, Mark, Metric, Objective, Order, Outcome, Point, Remark, Row,
     Solution, ThreadState,
@@ -274,7 +274,7 @@ impl Invocation {
         }
         if is_at_limit && ended.overtime_nanos > PROMPT_NANOS.max(self.limit_nanos() / 10) {
             let text = format!(
-                "trial {trial} of {label} worked on for {} after SIGTERM, so no report will call that case best; at SIGTERM, print the best answer so far and exit",
+                "trial {trial} of {label} worked on for {} after {ASKED_TO_END}, so no report will call that case best; at {ASKED_TO_END}, print the best answer so far and exit",
                 time(ended.overtime_nanos as f64 / 1e9)
             );
             (order.warn)("overtime", text);

@@ -59,7 +59,7 @@ impl Invocation {
             (Status::MaxSeconds, _) => Outcome::MaxSeconds,
             (Status::MaxMemory, _) => Outcome::MaxMemory,
             (Status::Signal(signal), _) => {
-                let name = signal_hook::low_level::signal_name(*signal).unwrap_or("unnamed");
+                let name = signal.name();
                 blame(
                     Outcome::Crashed,
                     format!("signal {signal} ({name}) ended it"),

@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::error::{At, Error, Result};
+use crate::error::{At, Error, Result, may_be_in_use};
 
 pub(super) const MANIFEST: &str = "run.json";
 pub(super) const SUMMARY: &str = "summary.csv";
@@ -131,18 +132,35 @@ pub(super) fn replace_with(
         write(&mut buffered).and_then(|()| buffered.flush())?;
         drop(buffered);
         sync_file(file.as_file())?;
-        Ok(file.persist(path)?)
+        publish(file.into_temp_path(), path)
     });
-    written.map(drop).at("write", path)
+    written.at("write", path)
 }
 
-/// A file that is removed unless it is persisted. It takes the place of one that a kill left.
+/// A file that is removed unless it is published. It takes the place of one that a kill left.
 pub(crate) fn draft(path: PathBuf) -> io::Result<NamedTempFile> {
     let file = File::create(&path)?;
     Ok(NamedTempFile::from_parts(
         file,
         TempPath::try_from_path(path)?,
     ))
+}
+
+/// Gives a draft its name, in place of any file that has it.
+///
+/// Windows refuses while another program has that file open, as a virus scanner has for a moment
+/// after each change. Unlike `persist`, `rename` there takes long paths, and minds no other lasvegas
+/// that is reading the file.
+pub(crate) fn publish(mut draft: TempPath, path: &Path) -> io::Result<()> {
+    let began = Instant::now();
+    loop {
+        match fs::rename(&draft, path) {
+            Err(error) if may_be_in_use(&error) && began.elapsed() < Duration::from_secs(2) => {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            renamed => return renamed.map(|()| draft.disable_cleanup(true)),
+        }
+    }
 }
 
 /// Removes a file if it is there.

@@ -34,7 +34,7 @@ use std::ops::Range;
 pub(crate) use admission::{admit, clear, is_finished};
 pub(crate) use counts::counts_csv;
 pub(crate) use family::Family;
-pub(crate) use files::{draft, replace, sync_file};
+pub(crate) use files::{draft, publish, replace, sync_file};
 pub(crate) use folder::Store;
 pub(crate) use letter_case::ignores_letter_case;
 pub(crate) use lock::Lock;

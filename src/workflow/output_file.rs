@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use crate::error::{At, Error, Result};
-use crate::store::{draft, ignores_letter_case, sync_file};
+use crate::store::{draft, ignores_letter_case, publish, sync_file};
 
 /// Written beside its target, and removed unless [`OutputFile::finish`] is reached.
 pub(crate) struct OutputFile {
@@ -95,12 +95,10 @@ impl OutputFile {
 
     /// Gives a flushed draft its name.
     pub(super) fn finish(self) -> Result<()> {
-        let named = self
-            .temporary
-            .map_or(Ok(()), |file| file.persist(&self.target));
-        named
-            .map_err(|failure| failure.error)
-            .at("write", &self.name)
+        match self.temporary {
+            Some(draft) => publish(draft, &self.target).at("write", &self.name),
+            None => Ok(()),
+        }
     }
 
     fn explain(&self, result: std::io::Result<()>) -> Result<()> {
@@ -134,10 +132,13 @@ fn standard_stream_at(_: &Path) -> Option<File> {
     None
 }
 
-/// True for `/dev/fd/3` and `/proc/self/fd/3`.
+/// True for `/dev/fd/3` and `/proc/self/fd/3`, and on macOS for `/dev/stdout`, a link to the like.
 fn names_a_descriptor(name: &Path) -> bool {
-    let folder = fs::canonicalize(name.with_file_name(""));
-    folder.is_ok_and(|folder| fs::canonicalize("/dev/fd").is_ok_and(|all| all == folder))
+    let Ok(descriptors) = fs::canonicalize("/dev/fd") else {
+        return false;
+    };
+    fs::canonicalize(name.with_file_name("")).is_ok_and(|folder| folder == descriptors)
+        || fs::canonicalize(name).is_ok_and(|file| file.starts_with(&descriptors))
 }
 
 /// False for `results/` and `results/.`, which name a folder whether or not there is one.

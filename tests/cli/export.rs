@@ -1,7 +1,5 @@
 //! `lasvegas export`: tidy tables, and experiment files that are proved by running them.
 
-use std::fs;
-
 use crate::common::{Record, Sandbox, files, records};
 use crate::mixed;
 use crate::released::copy_of;
@@ -433,7 +431,7 @@ at_most = 1
         let command =
             r#"--command "sh -c 'touch ran; read a; echo steps: \$a'" --input '{seed}\n'"#;
         sandbox.ok(&format!("run {command} --trials 3 --out out"));
-        fs::remove_file(sandbox.path("ran")).unwrap();
+        std::fs::remove_file(sandbox.path("ran")).unwrap();
         sandbox.ok("export experiment out");
         assert!(!sandbox.path("ran").exists());
         run_again(&sandbox, "out", 0);
@@ -456,7 +454,7 @@ at_most = 1
             format!("{question}\n[[program]]\n{program}\n[[case]]\n{case}"),
         );
         sandbox.exits(1, "run e.toml --solutions --out out");
-        fs::remove_file(sandbox.path("best.csv")).unwrap();
+        std::fs::remove_file(sandbox.path("best.csv")).unwrap();
         let text = run_again(&sandbox, "out", 1);
         assert!(
             text.contains("  check.sh\n") && text.contains("\"a.txt\" = 2.5"),

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::common::{Sandbox, records};
+use crate::common::Sandbox;
 
 /// Where this is set, a missing device fails the tests instead of skipping them.
 const REQUIRED: &str = "LASVEGAS_TEST_OPENCL";
@@ -183,7 +183,7 @@ fn a_signal_stops_a_device_and_the_cores_go_on_from_there() {
     let kill = format!("kill -s INT {}", child.id());
     Command::new("sh").args(["-c", &kill]).status().unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(130));
-    let rows = records(&sandbox.path("out/trials/magic-end-of-row+n=3.csv")).len();
+    let rows = crate::common::records(&sandbox.path("out/trials/magic-end-of-row+n=3.csv")).len();
     for out in ["out", "cpu"] {
         sandbox.ok(&format!("{run} --trials {} --out {out}", rows + 5000));
     }

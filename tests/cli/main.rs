@@ -3,6 +3,7 @@
 mod analysis;
 #[cfg(unix)]
 mod baselines;
+#[cfg(unix)]
 mod check_command;
 #[cfg(unix)]
 mod checkers;
@@ -41,10 +42,11 @@ mod released;
 mod run;
 mod searches;
 mod shards;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod slurm;
 mod snapshots;
 mod solve;
+mod systems;
 mod tables;
 mod top_up;
 #[cfg(unix)]
