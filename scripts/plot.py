@@ -70,7 +70,7 @@ def figures(results: Results, kinds: list[str], pricing: Pricing) -> Iterator[tu
                 if (figure := PER_CASE[kind](case)) is not None:
                     yield f"{kind}_{case.label}", figure
     overviews = {
-        "cost-by-n": overview.cost_by_n(results.summary, pricing),
+        "cost-by-n": overview.cost_by_n(results.summary, pricing, results.looks),
         "cost-by-cutoff": overview.cost_by_cutoff(results.summary, pricing),
         "first-cell": overview.first_cells(results.counts),
     }

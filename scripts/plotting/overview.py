@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from . import style
+from .labels import Looks, only, problem, without
 from .per_case import finish_bars
 from .results import ENDS, ENOUGH_TRIALS
 from .tables import groups
@@ -18,16 +19,13 @@ from .tables import groups
 POLICY = ("restart", "cutoff", "growth")
 LIMITS = ("max_tries", "max_steps", "max_seconds")
 
+# The most lines of one algorithm on a figure. It decides the names of files.
+SHEET = 6
+# The figure of all algorithms has every line if there are no more than this.
+ALL_LINES = 12
+
 Named = Iterator[tuple[str, Figure]]
-
-
-def without(label: str, keys: tuple[str, ...]) -> str:
-    """A case's label, less these settings."""
-    return "+".join(part for part in label.split("+") if part.partition("=")[0] not in keys)
-
-
-def only(label: str, keys: tuple[str, ...]) -> str:
-    return "+".join(part for part in label.split("+") if part.partition("=")[0] in keys)
+Lines = list[tuple[str, pd.DataFrame]]
 
 
 @dataclass(frozen=True)
@@ -67,18 +65,16 @@ def costs(summary: pd.DataFrame, pricing: Pricing, key: str) -> pd.DataFrame:
     return pd.DataFrame({**columns, "x": settings.astype(float)}).query("cost > 0")
 
 
-def draw_series(panel: Axes, series: list[tuple[str, pd.DataFrame]]) -> None:
-    for (label, unsorted), colour, marker in zip(
-        series, style.COLOURS, style.MARKERS, strict=False
-    ):
-        rows = unsorted.sort_values("x")
-        panel.plot(rows["x"], rows["cost"], color=colour, marker=marker, label=label)
+def draw_series(panel: Axes, series: Lines, looks: Iterable[int]) -> None:
+    for (label, unsorted), look in zip(series, looks, strict=True):
+        rows, colour = unsorted.sort_values("x"), style.colour(look)
+        panel.plot(rows["x"], rows["cost"], label=label, **style.line(look))
         for too_few, part in rows.groupby("too_few"):
             ends = part["cost_low"], part["cost_high"]
             panel.vlines(part["x"], *ends, colour, ":" if too_few else "-", lw=0.9)
     rows = pd.concat([rows for _, rows in series])
     if rows["cost_exact"].notna().any():
-        panel.plot(rows["x"], rows["cost_exact"], "x", color=style.EXACT, ms=7, label="exact")
+        panel.plot(rows["x"], rows["cost_exact"], "x", color=style.NEUTRAL, ms=7, label="exact")
     for flag, ring, words in (
         ("too_few", "o", "too few trials for a 95% interval"),
         ("faulty", "s", "has wrong or crashed trials"),
@@ -99,27 +95,48 @@ def finish(figure: Figure, rows: pd.DataFrame, x_label: str) -> None:
     style.legend(figure)
 
 
-def sheets(name: str, rows: pd.DataFrame) -> Iterator[tuple[str, list[tuple[str, pd.DataFrame]]]]:
-    """The lines of each figure: in one unit, and no more than there are colours."""
-    size = len(style.COLOURS)
+def sheets(name: str, rows: pd.DataFrame, size: int = SHEET) -> Iterator[tuple[str, Lines]]:
+    """The lines of each figure: in one unit, and no more than `size`."""
     by_unit = [groups(alike, "series") for _, alike in groups(rows, "unit")]
     parts = [lines[at : at + size] for lines in by_unit for at in range(0, len(lines), size)]
     for at, part in enumerate(parts, start=1):
         yield name if len(parts) == 1 else f"{name}-{at}", part
 
 
-def cost_by_n(summary: pd.DataFrame, pricing: Pricing) -> Named:
-    """For each algorithm that ran at several sizes, a line for each choice of parameters."""
+def cheapest_of_each(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each algorithm's line that is nearest, on average, to the least cost at each size."""
+    factors = rows["cost"] / rows.groupby(["unit", "x"])["cost"].transform("min")
+    rows = rows.assign(factor=factors.groupby(rows["series"]).transform("mean"))
+    best = rows.sort_values("factor").drop_duplicates("algorithm")["series"]
+    return rows[rows["series"].isin(best)]
+
+
+def across_n(title: str, series: Lines, looks: Looks) -> Figure:
+    figure, (panel,) = style.panels(f"{title}: cost against n, with 95% intervals")
+    draw_series(panel, series, [looks.of(rows["case"].iloc[0]) for _, rows in series])
+    finish(figure, pd.concat([rows for _, rows in series]), "n")
+    return figure
+
+
+def cost_by_n(summary: pd.DataFrame, pricing: Pricing, looks: Looks) -> Named:
+    """A line for each case that ran at several sizes: those of each problem, then each algorithm."""
     table = costs(summary, pricing, "n").dropna(subset="x")
     table["series"] = [without(label, ("n", *LIMITS)) for label in table["case"]]
     table = table[table.groupby("series")["x"].transform("nunique") > 1]
     table = table.assign(algorithm=[name.partition("+")[0] for name in table["series"]])
+    table = table.assign(problem=[problem(name) for name in table["series"]])
+    for puzzle, rows in groups(table, "problem"):
+        if rows["algorithm"].nunique() < 2:
+            continue
+        is_cut = rows["series"].nunique() > ALL_LINES
+        title = f"{puzzle}, the cheapest line of each algorithm" if is_cut else puzzle
+        shown = cheapest_of_each(rows) if is_cut else rows
+        for name, series in sheets(f"{puzzle}+all", shown, 2 * len(style.COLOURS)):
+            yield name, across_n(title, series, looks)
     for algorithm, rows in groups(table, "algorithm"):
         for name, series in sheets(algorithm, rows):
-            figure, (panel,) = style.panels(f"{algorithm}: cost against n, with 95% intervals")
-            draw_series(panel, [(label.partition("+")[2] or "defaults", g) for label, g in series])
-            finish(figure, pd.concat([g for _, g in series]), "n")
-            yield name, figure
+            own = [(label.partition("+")[2] or "defaults", g) for label, g in series]
+            yield name, across_n(algorithm, own, looks)
 
 
 def cost_by_cutoff(summary: pd.DataFrame, pricing: Pricing) -> Named:
@@ -132,7 +149,7 @@ def cost_by_cutoff(summary: pd.DataFrame, pricing: Pricing) -> Named:
             continue
         for name, series in sheets(base, rows.dropna(subset="x")):
             figure, (panel,) = style.panels(f"{base}: cost against cutoff, with 95% intervals")
-            draw_series(panel, series)
+            draw_series(panel, series, range(len(series)))
             uncut = rows[rows["x"].isna()].head(1)
             for _, alone in uncut.iterrows():
                 words = "no cutoff" + (" (too few trials for 95%)" if alone["too_few"] else "")
@@ -145,7 +162,7 @@ def cost_by_cutoff(summary: pd.DataFrame, pricing: Pricing) -> Named:
 def first_cells(counts: list[tuple[str, pd.DataFrame]]) -> Named:
     for name, rows in counts:
         figure, (panel,) = style.panels(f"{name}: {rows['count'].sum():,.0f} solutions")
-        panel.bar(rows["first_cell"], rows["count"], color=style.MEASURED, alpha=0.8)
+        panel.bar(rows["first_cell"], rows["count"], color=style.colour(0), alpha=0.8)
         finish_bars(panel, "solutions")
         is_board = name.startswith("queens")
         panel.set_xlabel("row of the first column's queen" if is_board else "first cell")

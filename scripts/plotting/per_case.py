@@ -46,6 +46,7 @@ def run_lengths(case: Case) -> Figure | None:
     varied = {name: values for name, values in case.lengths.items() if values.max() > units[name]}
     if not varied or is_mostly_cut(case):
         return None
+    colour = style.colour(case.look)
     figure, axes = style.panels(title(case), 2 * len(varied))
     for (name, values), head, tail in zip(varied.items(), axes[::2], axes[1::2], strict=True):
         ends = np.sort(values[case.solved == 1])
@@ -56,13 +57,13 @@ def run_lengths(case: Case) -> Figure | None:
         even = (np.geomspace(least, most, POINTS) / unit).round() * unit
         x = np.unique(np.concatenate([even, ends[ranks - 1], ends[-ranks]]).clip(unit))
         solved = np.searchsorted(ends, x, side="right") / len(values)
-        head.step([x[0], *x], [0, *solved], where="post", color=style.MEASURED, label="measured")
-        tail.step(x, 1 - solved, where="post", color=style.MEASURED)
+        head.step([x[0], *x], [0, *solved], where="post", color=colour, label="measured")
+        tail.step(x, 1 - solved, where="post", color=colour)
         if name == "tries" and (chance := case.exact.get("try_success_rate")):
             unsolved = unsolved_after(x, chance)
             for panel, y in ((head, 1 - unsolved), (tail, unsolved)):
                 steps = "steps-post" if most < POINTS else "default"
-                panel.plot(x, y, "--", drawstyle=steps, color=style.EXACT, lw=1, label="exact")
+                panel.plot(x, y, "--", drawstyle=steps, color=style.NEUTRAL, lw=1, label="exact")
         head.set(ylabel="share of trials solved", ylim=(0, 1.02))
         floor = min(max(1 - solved[-1], 1 / len(values)) / 2, 0.09)
         tail.set(ylabel="share of trials not solved", ylim=(floor, 1.3), yscale="log")
@@ -115,6 +116,7 @@ def running_means(case: Case) -> Figure | None:
     }
     if not shown:
         return None
+    colour = style.colour(case.look)
     figure, axes = style.panels(title(case), len(shown))
     for panel, (name, (label, y, x)) in zip(axes, shown.items(), strict=True):
         trials, ratio, error = running_ratio(y, x)
@@ -124,17 +126,17 @@ def running_means(case: Case) -> Figure | None:
         band = "approximate 95% band"
         low[np.cumsum(x != 0)[trials.astype(int) - 1] < ENOUGH_TRIALS] = np.nan
         if not np.isnan(low).all():
-            panel.fill_between(trials, low, high, color=style.MEASURED, alpha=0.2, lw=0, label=band)
-        panel.plot(trials, ratio, color=style.MEASURED, label="measured")
+            panel.fill_between(trials, low, high, color=colour, alpha=0.2, lw=0, label=band)
+        panel.plot(trials, ratio, color=colour, label="measured")
         if name in case.exact:
-            panel.axhline(case.exact[name], ls="--", color=style.EXACT, lw=1, label="exact")
+            panel.axhline(case.exact[name], ls="--", color=style.NEUTRAL, lw=1, label="exact")
         for value, kind in case.reported.get(name, []):
             words, mark = CLAIMED[kind]
             along = np.geomspace(trials[0], trials[-1], 9)
-            panel.plot(along, [value] * 9, f":{mark}", color=style.REPORTED, lw=1.8, label=words)
+            panel.plot(along, [value] * 9, f":{mark}", color=style.NEUTRAL, lw=1.8, label=words)
         if verdicts := case.verdicts.get(name):
             words = "claim " + ", ".join(verdicts).replace("-", " ")
-            panel.set_title(words, loc="right", color=style.REPORTED, parse_math=False)
+            panel.set_title(words, loc="right", parse_math=False)
         panel.set(xlabel="trials so far", ylabel=label, xscale="log")
         style.plain_ticks(panel.xaxis)
         style.plain_ticks(panel.yaxis)
@@ -153,15 +155,16 @@ def restarts(case: Case) -> Figure | None:
     width = next(w for w in ROUND_WIDTHS if w * BINS >= reach)
     edges = np.arange(np.ceil(reach / width) + 1) * width
     heights, _ = np.histogram(counts, edges - 0.5)
+    colour = style.colour(case.look)
     figure, (panel,) = style.panels(title(case))
     middles = edges[:-1] + (width - 1) / 2
-    panel.bar(middles, heights, 0.9 * width, color=style.MEASURED, alpha=0.8, label="measured")
+    panel.bar(middles, heights, 0.9 * width, color=colour, alpha=0.8, label="measured")
     if chance := case.exact.get("try_success_rate"):
         expected = -np.diff(unsolved_after(edges, chance)) * len(tries)
         # A limit may end inside the last bin.
         whole = edges[1:] <= tries.max() if not case.solved.all() else slice(None)
         x, y = middles[whole], expected[whole]
-        panel.plot(x, y, "o--", color=style.EXACT, lw=1, ms=3, label="exact")
+        panel.plot(x, y, "o--", color=style.NEUTRAL, lw=1, ms=3, label="exact")
     notes = [f"in bins of {width:,.0f}"] if width > 1 else []
     if beyond := len(counts) - heights.sum():
         notes.append(f"not shown: {beyond:,} longer")

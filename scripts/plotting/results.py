@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .labels import Looks
 from .tables import COSTS, InputError, groups, read_table
 
 Floats = NDArray[np.float64]
@@ -27,6 +28,7 @@ class Case:
     """A case's trials in order, with what its summary and claims say."""
 
     label: str
+    look: int
     # Tries, steps, seconds and evaluations, each only if every trial has it.
     lengths: dict[str, Floats]
     last_try_steps: Floats | None
@@ -49,6 +51,7 @@ class Results:
 
     def __init__(self, inputs: list[Path], wanted: Callable[[str], bool]) -> None:
         self.wanted = wanted
+        self.looks = Looks()
         self.summary = pd.DataFrame(columns=SUMMARY)
         self.claims = pd.DataFrame(columns=CLAIMS)
         self.counts: list[tuple[str, pd.DataFrame]] = []
@@ -70,6 +73,9 @@ class Results:
         table = read_table(path)
         if "mean_tries" in table:
             self.summary = self.joined(self.summary, table, path)
+            # Cases that are not wanted take their looks too, so that the others keep theirs.
+            for label in table["case"]:
+                self.looks.of(str(label))
         elif "statistic" in table:
             require(table, CLAIMS, path)
             table = table.assign(kind=kinds_of_claims(table, path.with_name("run.json")))
@@ -116,6 +122,7 @@ class Results:
         claims = list(groups(self.claims[self.claims["case"] == label], "statistic"))
         return Case(
             label=label,
+            look=self.looks.of(label),
             lengths={name: values for name in COSTS if (values := column(name)) is not None},
             last_try_steps=column("last_try_steps"),
             solved=np.asarray(outcome == "solved", dtype=np.float64),

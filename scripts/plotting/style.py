@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.artist import Artist
@@ -12,14 +14,33 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-# Okabe and Ito's colours, which the colour-blind can tell apart. Lines and markers differ too,
-# for print in grey.
-COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
-MARKERS = ["o", "s", "^", "D", "v", "P", "X"]
-MEASURED, REPORTED, EXACT = COLOURS[0], COLOURS[1], "black"
+# The colours of `lasvegas report`: six of Okabe and Ito's, which the colour-blind can tell apart,
+# a brown and a grey. Markers differ too, for print in grey.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8C5A3C", "#909090"]
+MARKERS = ["o", "s", "^", "D", "v", "*", "P", "X"]
+DASHES = ["-", "--", "-.", ":"]
+# For all that is not a case.
+NEUTRAL = "black"
 
 # Inches: the width of a page's text.
 WIDTH = 6.5
+
+
+def colour(look: int) -> str:
+    return COLOURS[look % len(COLOURS)]
+
+
+def line(look: int) -> dict[str, Any]:
+    """When the colours come round again, they have other markers and dashes."""
+    turn = look // len(COLOURS)
+    marker, dashes = MARKERS[(look + turn) % len(MARKERS)], DASHES[turn % len(DASHES)]
+    return {"color": colour(look), "marker": marker, "linestyle": dashes}
+
+
+def wrapped(text: str, width: int) -> str:
+    """Somebody's text in lines, with the characters that an SVG cannot hold spelled out."""
+    legible = re.sub("[\x00-\x1f\ufffe\uffff]", lambda found: ascii(found[0])[1:-1], text)
+    return textwrap.fill(legible, width)
 
 
 def apply() -> None:
@@ -41,7 +62,7 @@ def panels(title: str, count: int = 1) -> tuple[Figure, list[Axes]]:
     rows = -(-count // columns)
     height = 3.8 if count == 1 else 0.5 + 2.5 * rows
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
-    figure.suptitle(textwrap.fill(title, 80), parse_math=False)
+    figure.suptitle(wrapped(title, 80), parse_math=False)
     return figure, [figure.add_subplot(rows, columns, at + 1) for at in range(count)]
 
 
@@ -52,7 +73,7 @@ def legend(figure: Figure) -> None:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     if len(entries) > 1:
-        handles, labels = list(entries.values()), [textwrap.fill(text, 90) for text in entries]
+        handles, labels = list(entries.values()), [wrapped(text, 90) for text in entries]
         columns = min(max(100 // (max(map(len, labels)) + 8), 1), 4)
         lines = sum(label.count("\n") + 1 for label in labels)
         figure.set_figheight(figure.get_figheight() + 0.17 * ((lines - 1) // columns))

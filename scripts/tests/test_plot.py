@@ -3,12 +3,14 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from plotting import overview, per_case
+from plotting.labels import Looks
 from plotting.results import Results
 from plotting.tables import InputError, read_table
 
@@ -110,12 +112,34 @@ def test_a_sweep_is_split_so_that_no_colour_comes_twice_and_doubtful_points_are_
         for k in range(8)
         for n in (4, 8)
     ]
-    drawn = dict(overview.cost_by_n(pd.DataFrame(rows), overview.Pricing(None, 1)))
+    drawn = dict(overview.cost_by_n(pd.DataFrame(rows), overview.Pricing(None, 1), Looks()))
     first, second = (curves(drawn[name].axes[0]) for name in ("p-1", "p-2"))
     assert list(first) == [*(f"k={k}" for k in range(6)), "too few trials for a 95% interval"]
     assert first["too few trials for a 95% interval"].tolist() == [[8, 8]]
     assert second["has wrong or crashed trials"].tolist() == [[4, 11], [8, 15]]
     assert drawn["p-1"].axes[0].get_ylabel() == "seconds per solution"
+
+
+def test_all_algorithms_share_a_figure_and_each_keeps_its_colour():
+    ends = ("mean_seconds", "mean_seconds_low", "mean_seconds_high")
+    rows = [
+        {"case": f"s{algorithm}+n={n}+k={k}", "trials": 50} | dict.fromkeys(ends, n + 1 - k)
+        for algorithm in range(8)
+        for k in range(2)
+        for n in (4, 8)
+    ]
+    drawn = dict(overview.cost_by_n(pd.DataFrame(rows), overview.Pricing(None, 1), Looks()))
+    lines = drawn["cases+all"].axes[0].get_lines()
+    assert [line.get_label() for line in lines] == [f"s{at}+k=1" for at in range(8)]
+    assert len({line.get_color() for line in lines}) == 8
+    for at, line in enumerate(lines):
+        assert drawn[f"s{at}"].axes[0].get_lines()[1].get_color() == line.get_color()
+
+
+def test_a_case_has_one_colour_whichever_others_are_drawn(folder):
+    label = "queens-hill-climb+n=8+sideways=100"
+    among_all = next(it for it in Results([folder], lambda _: True).cases() if it.label == label)
+    assert case(folder, label).look == among_all.look > 0
 
 
 def test_one_solved_trial_among_many_makes_no_distribution(tmp_path):
@@ -173,11 +197,13 @@ def test_a_damaged_file_is_refused_with_its_line(tmp_path, text, message):
         read_table(tmp_path / "bad.csv")
 
 
-def test_a_label_is_neither_a_path_nor_a_formula(tmp_path):
-    (tmp_path / "odd.csv").write_text("case,tries\n" + "../$\\bad{$,2\n" * 3)
+def test_a_label_is_neither_a_path_nor_a_formula_and_breaks_no_svg(tmp_path):
+    (tmp_path / "odd.csv").write_text("case,tries\n" + "../$\\bad{$\x01\uffff,2\n" * 3, "utf-8")
     done = plot(tmp_path / "odd.csv", "--out", tmp_path / "out", "--format", "svg")
     assert (done.returncode, done.stderr) == (0, "")
     assert {Path(line).parent for line in done.stdout.splitlines()} == {tmp_path / "out"}
+    for name in done.stdout.splitlines():
+        assert ElementTree.parse(name).getroot().tag.endswith("svg")
 
 
 def test_the_two_lists_of_dependencies_agree():

@@ -108,7 +108,7 @@ pub(super) trait Markup {
     }
 }
 
-fn by_side<T>(column: &Column, left: T, right: T) -> T {
+pub(super) fn by_side<T>(column: &Column, left: T, right: T) -> T {
     if column.1 == Right { right } else { left }
 }
 
@@ -202,70 +202,5 @@ impl Markup for Markdown {
 
     fn title(&self, columns: &[Column], title: &str) -> String {
         format!("| {}{}", Self::strong(title), " |".repeat(columns.len()))
-    }
-}
-
-/// A `tabular` for booktabs, which compiles whatever its text.
-pub(super) struct Latex {
-    /// They stand under the last rule.
-    pub(super) notes: Vec<String>,
-}
-
-impl Markup for Latex {
-    const STRONG: &str = "Bold:";
-
-    /// It needs no package: a letter that LaTeX's own fonts lack is spelled as its code.
-    fn text(text: &str) -> String {
-        let shown = text.chars().map(|c| match c {
-            '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{c}"),
-            // These would be read as an option of `\\`, or join their neighbour in a ligature.
-            '[' | ']' | '*' | '`' | '\'' => format!("{{{c}}}"),
-            '\\' | '^' | '~' | '<' | '>' | '|' | '"' => format!("\\texttt{{\\char{}}}", c as u32),
-            ' '..='~' => c.into(),
-            'À'..='ÿ' if !"ÐðÞþ".contains(c) => c.into(),
-            '†' => "\\dag{}".into(),
-            '‡' => "\\ddag{}".into(),
-            '§' => "\\S{}".into(),
-            '°' => "$^\\circ$".into(),
-            '¶' => "\\P{}".into(),
-            _ => format!("{{[}}U+{:04X}{{]}}", c as u32),
-        });
-        // Twice, since matches do not overlap.
-        let shown = String::from_iter(shown);
-        shown.replace("--", "-{}-").replace("--", "-{}-")
-    }
-
-    /// With a true minus sign and a true power.
-    fn number(digits: &str) -> String {
-        match digits.split_once('e') {
-            Some((digits, power)) => format!("{}$\\times10^{{{power}}}$", Self::number(digits)),
-            None => digits.replace('-', "$-$"),
-        }
-    }
-
-    fn strong(text: &str) -> String {
-        format!("{{\\bfseries\\boldmath {text}}}")
-    }
-
-    fn head(&self, columns: &[Column]) -> String {
-        let sides = String::from_iter(columns.iter().map(|column| by_side(column, 'l', 'r')));
-        let names = self.row(columns, &headings(columns));
-        format!(
-            "% Needs \\usepackage{{booktabs}}\n\\begin{{tabular}}{{{sides}}}\n\\toprule\n{names}\n\\midrule"
-        )
-    }
-
-    fn row(&self, _: &[Column], cells: &[String]) -> String {
-        format!("{} \\\\", cells.join(" & "))
-    }
-
-    fn title(&self, columns: &[Column], title: &str) -> String {
-        format!("\\multicolumn{{{}}}{{l}}{{{title}}} \\\\", columns.len())
-    }
-
-    fn foot(&self, columns: &[Column]) -> String {
-        let line = |note| self.title(columns, &format!("\\footnotesize {note}")) + "\n";
-        let notes = String::from_iter(self.notes.iter().map(line));
-        format!("\n\\bottomrule\n{notes}\\end{{tabular}}")
     }
 }

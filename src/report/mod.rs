@@ -17,6 +17,7 @@ pub(crate) mod forecast;
 pub(crate) mod grade;
 mod headline;
 mod html;
+mod latex;
 mod link;
 mod markup;
 mod notes;

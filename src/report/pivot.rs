@@ -1,6 +1,7 @@
 //! The output of `table`: text, Markdown, LaTeX or CSV.
 
-use super::markup::{Column, Latex, Line, Markdown, Markup, Plain};
+use super::latex::{self, Latex};
+use super::markup::{Column, Line, Markdown, Markup, Plain};
 use super::quality::wording::{budget, exactly, meaning_of_gap, objective, target};
 use super::results::{TOO_FEW, mark};
 use super::rounding::rounded;
@@ -8,7 +9,7 @@ use super::sheet;
 use super::table::{WIDTH, left, right, wrapped};
 use super::words::unit_of;
 use crate::analysis::report::{Baseline, Cell, Pivot, VERSUS};
-use crate::stats::{Estimate, Unit, number};
+use crate::stats::{Estimate, number};
 
 /// The sign for what may be amiss with a cell, its word in a CSV, and its meaning.
 const REMARKS: [(&str, &str, &str); 8] = [
@@ -69,17 +70,22 @@ pub(crate) fn text(pivot: &Pivot) -> String {
 }
 
 pub(crate) fn markdown(pivot: &Pivot) -> String {
-    whole(&Markdown, pivot) + "\n\n" + &notes::<Markdown>(pivot).join("\n")
+    let (columns, rows, _) = grid::<Markdown>(pivot);
+    let table = Markdown.table(&columns, rows.into_iter().map(Line::Row));
+    table + "\n\n" + &notes::<Markdown>(pivot).join("\n")
 }
 
 pub(crate) fn latex(pivot: &Pivot) -> String {
-    let notes = notes::<Latex>(pivot);
-    whole(&Latex { notes }, pivot)
-}
-
-fn whole<M: Markup>(markup: &M, pivot: &Pivot) -> String {
-    let (columns, rows, _) = grid::<M>(pivot);
-    markup.table(&columns, rows.into_iter().map(Line::Row))
+    let (columns, rows, first_value) = grid::<Latex>(pivot);
+    let cases = rows.chunks(rows.len() / pivot.rows.len());
+    let table = latex::Table {
+        columns,
+        cases: cases.map(<[_]>::to_vec).collect(),
+        keys: pivot.keys.len(),
+        first_value,
+        notes: notes::<Latex>(pivot),
+    };
+    table.written()
 }
 
 /// A row of the table is one line, with every digit.
@@ -200,11 +206,11 @@ fn notes<M: Markup>(pivot: &Pivot) -> Vec<String> {
         if !cells().all(|cell| cell.is_over_instances) {
             notes[0] += &format!(" Cost is per solution, in {unit}.");
         }
-        if cells().any(|cell| cell.is_over_instances) {
-            notes[0] += &match pivot.pricing.unit {
-                Unit::Seconds => " Over instances, cost is PAR-2, in seconds.".to_owned(),
-                _ => format!(" Over instances, cost is penalised, in {unit}."),
-            };
+        let mut pooled = cells().filter(|cell| cell.is_over_instances).peekable();
+        if pooled.peek().is_some() {
+            let is_par2 = pooled.all(|cell| cell.is_par2);
+            let cost = if is_par2 { "PAR-2" } else { "penalised" };
+            notes[0] += &format!(" Over instances, cost is {cost}, in {unit}.");
         }
     }
     let goal = &pivot.goal;

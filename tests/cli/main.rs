@@ -14,6 +14,7 @@ mod enumerate;
 mod estimate;
 mod export;
 mod families;
+mod figures;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod file_systems;
 mod first_release;

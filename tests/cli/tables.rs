@@ -80,6 +80,35 @@ fn instances_are_pooled_unless_they_are_a_key() {
         (3, 41)
     );
     assert!(sandbox.ok("table t.csv --cost seconds").contains("PAR-2"));
+    sandbox.write("t.csv", on_instances().replace("+max_seconds=10", ""));
+    let unlimited = sandbox.ok("table t.csv --cost seconds");
+    assert!(
+        unlimited.contains("cost is penalised, in seconds"),
+        "{unlimited}"
+    );
+}
+
+/// scripts/tests/test_latex.py compiles such tables, and measures them.
+#[test]
+fn a_latex_table_is_made_as_narrow_as_it_must_be_and_keeps_its_numbers() {
+    let sandbox = Sandbox::new();
+    let table = |name: &str, sizes: u64| {
+        let labels = Vec::from_iter((1..=sizes).map(|n| format!("{name}+n={n}")));
+        let cases = Vec::from_iter(labels.iter().map(|label| (&**label, 1000, 400)));
+        sandbox.write("t.csv", trials(&cases));
+        let table = sandbox.ok("table t.csv --format latex");
+        assert_eq!(table.matches("(0.990").count() as u64, sizes);
+        let is_stacked = table.contains("size(0.990--1.000)");
+        let has_title = table.contains(&format!("\\itshape {name}}}"));
+        [is_stacked, has_title, table.contains("% This is wider")]
+    };
+    assert_eq!(table("a", 1), [false, false, false]);
+    assert_eq!(table("a", 3), [true, false, false]);
+    assert_eq!(
+        table("queens-hill-climb+sideways=100", 3),
+        [true, true, false]
+    );
+    assert_eq!(table("a", 8), [true, true, true]);
 }
 
 #[test]

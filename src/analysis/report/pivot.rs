@@ -62,6 +62,8 @@ pub(crate) struct Cell {
     /// held against, half made by one instance, short of values, over its time, and read late.
     pub(crate) remarks: [bool; 8],
     pub(crate) is_over_instances: bool,
+    /// Whether its cost is PAR-2: in seconds, over instances, and with a time limit.
+    pub(crate) is_par2: bool,
 }
 
 impl Pivot {
@@ -353,6 +355,7 @@ impl Cell {
                 own().any(|case| case.is_read_late),
             ],
             is_over_instances,
+            is_par2: ranked_by == "par2",
         }
     }
 }
