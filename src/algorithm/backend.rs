@@ -7,7 +7,7 @@ use crate::error::Result;
 
 /// Makes the trials of one case. Each is started exactly once: never split, and never taken back.
 pub(crate) trait Backend: Sync {
-    /// Of the case.
+    /// The case's label.
     fn label(&self) -> &str;
 
     /// Whether something ends a trial that finds no solution.
@@ -19,10 +19,10 @@ pub(crate) trait Backend: Sync {
 
 /// One trial for a back end to make.
 pub(crate) struct Order<'a> {
-    /// The experiment's.
+    /// The experiment's seed.
     pub(crate) seed: u64,
     pub(crate) trial: u64,
-    /// The folder's.
+    /// The folder's columns.
     pub(crate) columns: &'a Columns,
     pub(crate) keeps_output: bool,
     /// Takes a topic and a warning. A run shows only the first on each topic.

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Objective;
 
-/// In their order.
+/// The optional columns, in the order of the CSV.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
 pub(crate) struct Columns {
     pub(crate) seconds: bool,
-    /// Those of [`Columns::USAGE`], which a folder has if it has a program.
+    /// Whether there are the columns [`Columns::USAGE`], as in every folder with a program.
     pub(crate) usage: bool,
     pub(crate) metrics: Vec<String>,
     /// What each trial's curve follows. It is among the metrics.
@@ -18,6 +18,8 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
+    /// The columns that name a trial. Every CSV starts with them.
+    pub(crate) const IDENTITY: [&str; 5] = ["case", "algorithm", "n", "seed", "trial"];
     pub(crate) const USAGE: [&str; 2] = ["cpu_seconds", "peak_bytes"];
 
     pub(crate) fn with_solution() -> Self {
@@ -36,6 +38,17 @@ impl Columns {
     pub(crate) fn numbers(&self) -> impl Iterator<Item = &str> {
         let usage = if self.usage { &Self::USAGE[..] } else { &[] };
         (usage.iter().copied()).chain(self.metrics.iter().map(String::as_str))
+    }
+
+    /// The names of the columns that say how a trial went, from `outcome` on.
+    pub(crate) fn names(&self) -> Vec<String> {
+        let mut names = vec!["outcome", "tries", "restarts", "steps", "last_try_steps"];
+        let curve = self.curve.as_ref().map(|_| self.curve_name());
+        names.extend(self.seconds.then_some("seconds"));
+        names.extend(self.numbers());
+        names.extend(curve.as_deref());
+        names.extend(self.solution.then_some("solution"));
+        names.into_iter().map(String::from).collect()
     }
 
     /// The name of the column of curves, which gives way to a metric's.

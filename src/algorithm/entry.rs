@@ -16,7 +16,7 @@ pub(crate) enum Kernel {
 }
 
 impl Kernel {
-    /// For work that has no plain kernel.
+    /// The instruction set for work that has no plain kernel.
     pub(crate) fn isa(self) -> Isa {
         match self {
             Self::Plain => Isa::Portable,

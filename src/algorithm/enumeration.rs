@@ -33,7 +33,7 @@ pub(crate) trait Lister: Send + Sync {
     /// How many cells a solution has.
     fn cells(&self) -> usize;
 
-    /// How many of them a piece fixes: at least one.
+    /// How many cells a piece fixes: at least one.
     fn prefix_length(&self) -> usize;
 
     /// The values that may follow the start of a prefix, as a set of bits. It may hold values that
@@ -88,7 +88,7 @@ pub(crate) struct Prefixes<'a> {
 }
 
 impl<'a> Prefixes<'a> {
-    /// All of them, or only those with this first cell.
+    /// All prefixes, or only those with this first cell.
     pub(crate) fn new(lister: &'a dyn Lister, first_cell: Option<u32>) -> Self {
         let firsts = members(lister.next_values(&[]));
         let firsts = firsts.filter(|&value| first_cell.is_none_or(|first| first == value));
@@ -139,10 +139,10 @@ pub(crate) struct Enumerable {
     pub(crate) validate: fn(usize) -> Result<(), Refusal>,
     /// Builds the tables for a valid size.
     pub(crate) counter: fn(usize, Isa) -> Box<dyn Counter>,
-    /// The same, for [`Keep::Distinct`].
+    /// Like `counter`, for [`Keep::Distinct`].
     pub(crate) distinct_counter: fn(usize, Isa) -> Box<dyn Counter>,
     pub(crate) lister: fn(usize, Keep) -> Box<dyn Lister>,
-    /// For a size whose long listings are quicker by sweeps.
+    /// Gives a sweeper only for a size whose long listings are quicker that way.
     pub(crate) sweeper: fn(usize, Keep, Isa) -> Option<Box<dyn Sweeper>>,
     /// About the most bytes that one thread takes to count this size.
     pub(crate) memory: fn(usize) -> u64,

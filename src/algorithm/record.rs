@@ -126,10 +126,10 @@ impl Trial {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Row {
     pub(crate) trial: Trial,
-    /// These two are known only of a program.
+    /// CPU time and peak memory are known only of a program.
     pub(crate) cpu_seconds: Option<f64>,
     pub(crate) peak_bytes: Option<u64>,
-    /// In the order of the folder's metrics. Those past its end are not known.
+    /// The values, in the order of the folder's metrics. Any past the end are not known.
     pub(crate) metrics: Vec<Option<f64>>,
     /// Its improvements, where the folder keeps curves. The last has the objective's value.
     pub(crate) curve: Vec<Point>,

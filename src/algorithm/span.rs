@@ -14,7 +14,7 @@ pub(crate) struct Span<'a> {
     pub(crate) tries: Range<u64>,
     /// The steps that all these tries together may take.
     pub(crate) max_steps: u64,
-    /// Those of the tries before these. Only a curve needs them.
+    /// The steps of the trial's tries before this span. Only a curve needs them.
     pub(crate) earlier_steps: u64,
     pub(crate) restart: Restart,
     pub(crate) watch: &'a Watch<'a>,

@@ -17,7 +17,9 @@ fn with_notes<T>(
 ) -> Result<T> {
     let mut notes = Notes::default();
     let result = read(&mut notes);
-    (notes.reading(file).into_iter()).for_each(|message| listener.note(message));
+    if let Some(message) = notes.reading(file) {
+        listener.note(message);
+    }
     notes
         .messages(file)
         .for_each(|message| listener.warn(message));

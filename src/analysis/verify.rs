@@ -9,7 +9,7 @@ use crate::algorithm::ProblemEntry;
 use crate::algorithm::enumeration::Enumerable;
 use crate::error::{Error, Result};
 use crate::import::{Printed, Text, name_of, read_solutions};
-use crate::runner::listing::Selection;
+use crate::runner::listing::Scope;
 use crate::runner::{Listener, Runner};
 
 /// Repeats of later solutions go unseen, which keeps memory under 200 MB.
@@ -37,7 +37,7 @@ pub(crate) struct Findings {
     pub(crate) first_fault: Option<(u64, u64, String)>,
     /// How many different solutions there are of each size.
     pub(crate) sizes: BTreeMap<usize, u64>,
-    /// For each of those sizes, if the file must hold all.
+    /// With `--complete`, what the file lacks of each size.
     pub(crate) coverage: Vec<Coverage>,
     /// The line of each solution, under 128 bits of hash.
     seen: HashMap<[u64; 2], u64>,
@@ -103,8 +103,9 @@ impl Verify<'_> {
             }
             Some((enumerable, runner)) => {
                 for (&n, &held) in &found.sizes {
-                    (enumerable.validate)(n)
-                        .or_else(|why| refuse(&why.to_string()).map(|_: Findings| ()))?;
+                    if let Err(why) = (enumerable.validate)(n) {
+                        return refuse(&why.to_string());
+                    }
                     let coverage = found.coverage(enumerable, n, held, runner)?;
                     found.coverage.push(coverage);
                 }
@@ -163,9 +164,9 @@ impl Findings {
         let limit = Some(held + SHOWN as u64);
         let mut missing = Vec::new();
         runner.list(
-            &Selection {
+            &Scope {
                 limit,
-                ..Selection::all(enumerable, n)
+                ..Scope::all(enumerable, n)
             },
             |solutions| {
                 let lacked = solutions.filter(|cells| !self.seen.contains_key(&self.hash(cells)));

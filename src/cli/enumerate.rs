@@ -14,7 +14,7 @@ use crate::algorithm::enumeration::Keep;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::experiment::{Enumeration, Located};
-use crate::runner::listing::Selection;
+use crate::runner::listing::Scope;
 use crate::workflow::{Enumerate, OutputFile};
 
 /// Count or list all magic squares or queens solutions of one size
@@ -82,9 +82,9 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
     let temporaries = files.iter().flatten().filter_map(OutputFile::temporary);
     exit_if_stuck(&runner.cancel, temporaries.map(Path::to_owned).collect());
 
-    let selection = work.selection;
+    let scope = work.scope;
     let mut show = |before, solutions: Chunks<'_, u32>| {
-        display(&selection, before, solutions).map_err(Error::Output)
+        display(&scope, before, solutions).map_err(Error::Output)
     };
     // A bar would be drawn across the solutions.
     let mut meter = Meter::new(args.quiet || args.display);
@@ -94,14 +94,10 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
 }
 
 /// Prints solutions that come after `before` others, numbered from 1.
-pub(super) fn display(
-    selection: &Selection,
-    before: u64,
-    solutions: Chunks<'_, u32>,
-) -> io::Result<()> {
+pub(super) fn display(scope: &Scope, before: u64, solutions: Chunks<'_, u32>) -> io::Result<()> {
     let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
     for (index, solution) in (before + 1..).zip(solutions) {
-        let drawing = (selection.enumerable.problem.draw)(selection.n, solution);
+        let drawing = (scope.enumerable.problem.draw)(scope.n, solution);
         writeln!(out, "Solution: {index}\n{drawing}\n")?;
     }
     out.flush()

@@ -3,7 +3,7 @@
 use super::enumerate::display as print_squares;
 use crate::magic::enumerate::MAGIC;
 use crate::runner::Runner;
-use crate::runner::listing::Selection;
+use crate::runner::listing::Scope;
 
 /// Finds every 4×4 magic square of the numbers 1 to 16, and returns how many there are.
 ///
@@ -19,11 +19,11 @@ use crate::runner::listing::Selection;
 /// # Panics
 /// If the system cannot start a thread.
 pub fn find_squares(mut display: bool) -> usize {
-    let (selection, mut found) = (Selection::all(MAGIC, 4), 0);
-    let listed = Runner::default().list(&selection, |squares| {
+    let (scope, mut found) = (Scope::all(MAGIC, 4), 0);
+    let listed = Runner::default().list(&scope, |squares| {
         let before = found as u64;
         found += squares.len();
-        display = display && print_squares(&selection, before, squares).is_ok();
+        display = display && print_squares(&scope, before, squares).is_ok();
         Ok(())
     });
     listed.unwrap_or_else(|error| panic!("{error}"));

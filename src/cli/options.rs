@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{Located, Sweep};
 use crate::runner::{Cards, MAX_THREADS, Runner};
 use crate::simd::Isa;
+use crate::text::count::is_grouped;
 use crate::text::{quoted, typed};
 
 /// The heading in `--help` of the flags that make a case.
@@ -125,7 +126,7 @@ impl Machine {
 
 /// The size, parameters and limits of a case.
 #[derive(Debug, clap::Args)]
-pub(super) struct Settings {
+pub(super) struct CaseFlags {
     /// The size: the side of a magic square, or the number of queens
     #[arg(short, long = "n", value_name = "N", help_heading = CASE)]
     n: Vec<String>,
@@ -150,7 +151,7 @@ pub(super) fn lists(texts: &[impl AsRef<str>], flag: &str) -> Result<Vec<Located
         let items =
             typed::list(text.as_ref()).map_err(|why| Error::Input(format!("{flag}: {why}")))?;
         // Nobody who types more groups than these means one number.
-        if matches!(items.len(), 2..=4) && typed::is_grouped(text.as_ref().trim(), ',') {
+        if matches!(items.len(), 2..=4) && is_grouped(text.as_ref().trim(), ',') {
             let (apart, joined) = (items.join(" and "), items.join("_"));
             say(format!(
                 "note: {flag} takes a list, so these are {apart}; for one number, write {joined}"
@@ -161,7 +162,7 @@ pub(super) fn lists(texts: &[impl AsRef<str>], flag: &str) -> Result<Vec<Located
     Ok(values)
 }
 
-impl Settings {
+impl CaseFlags {
     pub(super) fn is_empty(&self) -> bool {
         let limits = [&self.max_tries, &self.max_steps, &self.max_seconds];
         self.n.is_empty() && self.set.is_empty() && limits.iter().all(|limit| limit.is_none())

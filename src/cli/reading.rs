@@ -26,7 +26,7 @@ pub(super) struct Reading {
     pattern: Option<Regex>,
 }
 
-/// The same for `report` and `table`, which also read times.
+/// [`Reading`] for `report` and `table`, which also read times.
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct TimedReading {
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::options::{CASE, KernelName, Machine, Settings, count, lists};
+use super::options::{CASE, CaseFlags, KernelName, Machine, count, lists};
 use super::output::{print, say};
 use super::programs::{ProgramFlags, showing_n};
 use super::progress::Meter;
@@ -48,7 +48,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME", help_heading = CASE)]
     algorithm: Vec<String>,
     #[command(flatten)]
-    settings: Settings,
+    settings: CaseFlags,
     #[command(flatten)]
     options: Sharded,
 

@@ -10,7 +10,8 @@ use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::experiment::{Experiment, Shard, read_text};
 use crate::slurm::{
-    self, Attempt, Layout, Limits, Places, Request, Scripts, Settings, Submitted, Watch,
+    self, Attempt, ClusterLimits, JobFolder, JobWatch, Request, SbatchOptions, Scripts, Submitted,
+    TaskLayout,
 };
 use crate::store::has_crashed;
 use crate::text::{quoted, ranges};
@@ -51,12 +52,12 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
         options.plan(&experiment, Shard::WHOLE, &out)?,
         experiment.programs.pinned(&text)?,
     );
-    let places = Places::new(&out, args.shards)?;
-    let mut settings = Settings::new(&args.sbatch)?;
+    let folder = JobFolder::new(&out, args.shards)?;
+    let mut settings = SbatchOptions::new(&args.sbatch)?;
     let notes = std::mem::take(&mut settings.notes);
     let waits = args.wait || settings.wait;
     let mut scripts = Scripts::new(
-        &places,
+        &folder,
         options.machine.threads,
         &options.for_tasks()?,
         settings,
@@ -67,29 +68,29 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
         force: options.force,
         retries_crashed: options.retry_crashed,
     };
-    if places.is_done(&plan, options.force)? && !(options.retry_crashed && has_crashed(&out)?) {
+    if folder.is_done(&plan, options.force)? && !(options.retry_crashed && has_crashed(&out)?) {
         options.note(format!("Nothing to submit: {} is finished", out.display()));
         if options.dry_run {
             return Ok(());
         }
-        return show_merged(&places.results(&plan)?, &out);
+        return show_merged(&folder.results(&plan)?, &out);
     }
     notes.iter().for_each(|note| options.note(note));
     if options.dry_run {
-        let limits = Limits::ask(&scripts).unwrap_or_else(|| {
+        let limits = ClusterLimits::ask(&scripts).unwrap_or_else(|| {
             options.note("Slurm cannot be asked here, so this assumes its default limits");
-            Limits::default()
+            ClusterLimits::default()
         });
         let layout =
-            limits.at_best(&places.to_submit(&plan, options.force, options.retry_crashed)?);
+            limits.at_best(&folder.to_submit(&plan, options.force, options.retry_crashed)?);
         note_folding(&layout, options);
         return print(scripts.preview(&layout));
     }
 
     let note = |note| options.note(note);
     let printed = loop {
-        let watch = Watch::new(&places, &plan);
-        match slurm::submit(&places, &mut scripts, &text, &request)? {
+        let watch = JobWatch::new(&folder, &plan);
+        match slurm::submit(&folder, &mut scripts, &text, &request)? {
             Attempt::Submitted(submitted) => {
                 // A reader who has gone must not end the wait, which may yet fail.
                 let printed = print(announcement(&submitted, args.shards));
@@ -111,15 +112,15 @@ pub(super) fn run(args: Args, catalog: &Catalog) -> Result<()> {
                 let jobs = slurm::numbers(&earlier.jobs).join(", ");
                 options.note(format!("Waiting for job {jobs}, submitted earlier"));
                 watch.until_ended(earlier.jobs, note)?;
-                if !earlier.is_cut_short || places.is_done(&plan, false)? {
+                if !earlier.is_cut_short || folder.is_done(&plan, false)? {
                     break Ok(());
                 }
                 request.force = false;
             }
-            Attempt::Busy(earlier) => return Err(earlier.refusal(&places)),
+            Attempt::Busy(earlier) => return Err(earlier.refusal(&folder)),
         }
     };
-    show_merged(&places.outcome(&plan)?, &out).and(printed)
+    show_merged(&folder.outcome(&plan)?, &out).and(printed)
 }
 
 fn announcement(submitted: &Submitted, shards: u64) -> String {
@@ -136,7 +137,7 @@ fn announcement(submitted: &Submitted, shards: u64) -> String {
     )
 }
 
-fn note_folding(layout: &Layout, options: &Options) {
+fn note_folding(layout: &TaskLayout, options: &Options) {
     if layout.most_shards > 1 {
         options.note(format!(
             "Slurm has room for fewer tasks than shards, so a task runs up to {} in turn; allow for that in --time",

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::options::{Machine, Settings, count};
+use super::options::{CaseFlags, Machine, count};
 use super::output::{print, say};
 use super::programs::ProgramFlags;
 use super::progress::Meter;
@@ -33,7 +33,7 @@ pub(super) struct Args {
     #[arg(value_name = "NAME|CASE")]
     case: String,
     #[command(flatten)]
-    settings: Settings,
+    settings: CaseFlags,
     /// The seed [default: a short random one, which is printed]
     #[arg(long, value_name = "S", value_parser = count::<0, MAX_SEED>)]
     seed: Option<u64>,

@@ -25,7 +25,7 @@ impl AnyCase {
         }
     }
 
-    /// Of its algorithm or its program.
+    /// The name of its algorithm or its program.
     pub(crate) fn name(&self) -> &str {
         match self {
             Self::Algorithm(case) => &case.entry.name,
@@ -65,7 +65,7 @@ impl AnyCase {
         }
     }
 
-    /// Those that get a column without `--metrics`.
+    /// The metrics that a program declares. They get a column without `--metrics`.
     pub(super) fn declared_metrics(&self) -> impl Iterator<Item = &str> {
         let cases = self.program().into_iter();
         cases.flat_map(|case| case.program.definition.metrics.iter().map(String::as_str))

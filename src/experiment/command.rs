@@ -9,10 +9,10 @@ use crate::text::quoted;
 /// The starts of words that only a shell would act on.
 const SHELL_ONLY: [&str; 7] = ["|", "&&", "<", ">", "1>", "2>", "&>"];
 
-/// One text to split, or the arguments.
+/// A command as it was given: one line to split, or a list of arguments.
 #[derive(Clone, Copy)]
 pub(crate) struct CommandText<'a> {
-    /// Not empty.
+    /// The line, or the arguments. Never empty.
     texts: &'a [Located],
     is_split: bool,
 }

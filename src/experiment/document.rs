@@ -68,7 +68,7 @@ impl Field {
         Ok(&self.values)
     }
 
-    /// The same, but `[]` will do.
+    /// Like [`list`](Self::list), but `[]` is allowed.
     pub(super) fn list_or_none(&self) -> Result<&[Located]> {
         if self.is_list && self.tables.is_empty() {
             Ok(&self.values)

@@ -47,7 +47,7 @@ const DEFAULT_TRIALS: u64 = 1000;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Experiment {
     pub(crate) seed: u64,
-    /// Each with its number of trials. No two have one label.
+    /// Each case with its number of trials. No two have the same label.
     pub(crate) cases: Vec<(AnyCase, u64)>,
     pub(crate) enumerations: Vec<Enumeration>,
     pub(crate) claims: Vec<Claim>,

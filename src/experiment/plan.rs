@@ -23,7 +23,7 @@ pub(crate) struct Plan {
     /// The default of `report --cost`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) cost: Option<String>,
-    /// If one was stated. The curves of `--curves` alone follow `best_h`, and state none.
+    /// `None` unless one was stated. The curves of `--curves` alone follow `best_h`, and state none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) objective: Option<Objective>,
     /// The objective's best known values, by the path of the instance.
@@ -42,7 +42,7 @@ pub(crate) struct CasePlan {
     pub(crate) label: String,
     pub(crate) algorithm: String,
     pub(crate) revision: u32,
-    /// Only a program may lack these two.
+    /// Only a program may lack a problem or an n.
     pub(crate) problem: Option<String>,
     pub(crate) n: Option<usize>,
     /// The trials last asked for, over all shards. The CSV may hold more, from an earlier run.
@@ -65,7 +65,7 @@ pub(crate) struct ProgramPlan {
     pub(crate) definition: Arc<Definition>,
     /// The path of the case's instance.
     pub(crate) instance: Option<String>,
-    /// The SHA-256 of that, and of each file that the command names, by path.
+    /// The SHA-256 of the instance, and of each file that the command names, by path.
     pub(crate) files: BTreeMap<String, String>,
 }
 
@@ -100,7 +100,7 @@ pub(crate) struct EnumerationPlan {
     pub(crate) revision: u32,
     pub(crate) n: usize,
     pub(crate) first_cells: RangeInclusive<u32>,
-    /// Over all shards.
+    /// The number of pieces, over all shards.
     pub(crate) pieces: u64,
 }
 
@@ -139,13 +139,18 @@ impl Plan {
         }
     }
 
+    /// The labels of its cases, and then of its enumerations.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = &str> + Clone {
+        let cases = self.cases.iter().map(|case| &*case.label);
+        cases.chain(self.enumerations.iter().map(|e| &*e.label))
+    }
+
     /// Its cases and enumerations in a few words, for a message.
     pub(crate) fn contents(&self) -> String {
-        let cases = self.cases.iter().map(|case| &case.label);
-        let mut labels = cases.chain(self.enumerations.iter().map(|e| &e.label));
+        let mut labels = self.labels();
         match (labels.next(), labels.count()) {
             (None, _) => "nothing".to_owned(),
-            (Some(only), 0) => only.clone(),
+            (Some(only), 0) => only.to_owned(),
             (Some(first), more) => format!("{first} and {more} more"),
         }
     }
@@ -155,6 +160,12 @@ impl Plan {
         self.columns.seconds || case.limits.max_seconds.is_some()
     }
 
+    /// The names of all its cases' parameters.
+    pub(crate) fn parameters(&self) -> BTreeSet<&str> {
+        let all = self.cases.iter().flat_map(|case| &case.parameters);
+        all.map(|(name, _)| &**name).collect()
+    }
+
     /// The cases of programs.
     pub(crate) fn programs(&self) -> impl Iterator<Item = (&CasePlan, &ProgramPlan)> {
         (self.cases.iter()).filter_map(|case| Some((&**case, case.program.as_deref()?)))
@@ -162,10 +173,10 @@ impl Plan {
 
     /// The paths of their instances.
     pub(crate) fn instances(&self) -> BTreeSet<&str> {
-        BTreeSet::from_iter(self.programs().filter_map(|(_, it)| it.instance.as_deref()))
+        self.cases.iter().filter_map(|it| it.instance()).collect()
     }
 
-    /// Their programs, by the case's label.
+    /// The program of each case that has one, by the case's label.
     pub(crate) fn programs_by_label(&self) -> HashMap<&str, &ProgramPlan> {
         HashMap::from_iter(
             self.programs()
@@ -253,16 +264,20 @@ impl CasePlan {
         }
     }
 
+    /// The path of its instance, if it has one.
+    pub(crate) fn instance(&self) -> Option<&str> {
+        self.program.as_ref()?.instance.as_deref()
+    }
+
     /// The label that it shares with the cases of other instances, if it has one.
     pub(crate) fn family(&self) -> Option<String> {
-        self.program.as_ref()?.instance.as_ref()?;
+        self.instance()?;
         Some(without(&self.label, &["instance"]))
     }
 
     /// What it has in common with its rivals: its problem, its n and its instance.
     pub(crate) fn contest(&self) -> (Option<&str>, Option<usize>, Option<&str>) {
-        let instance = self.program.as_ref().and_then(|it| it.instance.as_deref());
-        (self.problem.as_deref(), self.n, instance)
+        (self.problem.as_deref(), self.n, self.instance())
     }
 
     pub(crate) fn setting(&self, name: &str) -> Option<&Setting> {

@@ -169,15 +169,7 @@ pub(super) fn read(
     let text = ProgramText {
         command: CommandText::of_field(command)?,
         check: check.map(CommandText::of_field).transpose()?,
-        is_worker: match worker {
-            Some(field) => {
-                field
-                    .single()?
-                    .name("value of worker", &["false", "true"])?
-                    == 1
-            }
-            None => false,
-        },
+        is_worker: worker.map_or(Ok(false), is_worker)?,
         name: name?,
         problem: problem?,
         input: input?,
@@ -218,6 +210,13 @@ pub(super) fn read(
     Ok(whole)
 }
 
+fn is_worker(field: &Field) -> Result<bool> {
+    Ok(field
+        .single()?
+        .name("value of worker", &["false", "true"])?
+        == 1)
+}
+
 fn exit_codes(field: &Field) -> Result<Vec<u8>> {
     let codes = Located::without_ranges(field.list_or_none()?)?;
     let codes = codes
@@ -256,9 +255,9 @@ fn add_pattern(
                 quoted(&pattern.text)
             ))
         })?;
-    program
-        .metrics
-        .extend(Metric::STANDARD.contains(&&*key).then(|| key.clone()));
+    if Metric::STANDARD.contains(&&*key) {
+        program.metrics.push(key.clone());
+    }
     program.read.push((key.clone(), pattern.text.clone()));
     Ok((key, regex))
 }

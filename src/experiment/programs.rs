@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::fmt::Write;
+
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
+use toml_writer::{ToTomlKey, ToTomlValue};
 
 use super::document::{Field, LARGEST_FILE, Table};
 use super::{Located, ProgramText, program, wildcards};
@@ -33,7 +34,7 @@ pub(crate) struct Programs {
 }
 
 impl Programs {
-    /// Those of flags, which run in the current folder.
+    /// The programs given by `--command`. They run in the current folder.
     pub(crate) fn from_flags(texts: &[ProgramText<'_>], catalog: &Catalog) -> Result<Self> {
         let mut programs = Self::in_folder(Path::new(""))?;
         for text in texts {
@@ -200,11 +201,7 @@ impl Programs {
             digest.update(bytes);
             file.consume(length);
         }
-        let hash: String = digest
-            .finalize()
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
+        let hash = format!("{:x}", digest.finalize());
         self.hashes
             .borrow_mut()
             .insert(name.to_owned(), hash.clone());
@@ -216,21 +213,14 @@ impl Programs {
         if self.all.is_empty() {
             return Ok(text.to_owned());
         }
-        // A JSON string is a TOML string, but for this one character.
-        let toml = |value: serde_json::Value| value.to_string().replace('\u{7f}', "\\u007f");
-        let folder = toml(self.dir.to_string_lossy().into());
+        let folder = self.dir.to_string_lossy().to_toml_value();
         let mut copy = format!("{text}\n\n[submitted]\nfolder = {folder}\n\n[submitted.matches]\n");
         for (pattern, paths) in self.matches.borrow().iter() {
-            let _ = writeln!(
-                copy,
-                "{} = {}",
-                toml(pattern.as_str().into()),
-                toml(paths.as_slice().into())
-            );
+            copy += &format!("{} = {}\n", pattern.to_toml_key(), paths.to_toml_value());
         }
         copy += "\n[submitted.sha256]\n";
         for (path, hash) in self.hashes.borrow().iter() {
-            let _ = writeln!(copy, "{} = \"{hash}\"", toml(path.as_str().into()));
+            copy += &format!("{} = \"{hash}\"\n", path.to_toml_key());
         }
         if copy.len() as u64 > LARGEST_FILE {
             let cause = "with the names and hashes of its files, the experiment passes 4 MiB; split its instances over several experiments";

@@ -110,11 +110,8 @@ impl Experiment {
         if let Some(objective) = &curve {
             names.insert(&objective.name);
             // An algorithm's points have its evaluations, so its rows have the total.
-            let algorithms = self.each_case().filter_map(AnyCase::algorithm);
-            if algorithms
-                .into_iter()
-                .any(|case| case.entry.metrics.contains(&Metric::EVALUATIONS))
-            {
+            let mut algorithms = self.each_case().filter_map(AnyCase::algorithm);
+            if algorithms.any(|case| case.entry.metrics.contains(&Metric::EVALUATIONS)) {
                 names.insert(Metric::EVALUATIONS.name);
             }
         }
@@ -130,7 +127,7 @@ impl Experiment {
         }
     }
 
-    /// Those flags, with the one that its cost implies.
+    /// `wanted`, plus the column that the experiment's `cost` needs.
     pub(crate) fn for_its_cost(&self, wanted: Wanted) -> Wanted {
         let is_declared = |name| {
             self.each_case()

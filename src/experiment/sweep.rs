@@ -20,7 +20,7 @@ enum Subject<'a> {
 /// One `[[case]]`, one set of flags or one label, still as text.
 #[derive(Clone, Debug)]
 pub(crate) struct Sweep {
-    /// Not empty.
+    /// The names of algorithms and programs. Never empty.
     algorithms: Vec<Located>,
     /// Keys (n, parameters and limits), each with at least one value.
     settings: Vec<(Located, Vec<Located>)>,

@@ -14,7 +14,7 @@ const AS_A_SHELL: MatchOptions = MatchOptions {
     require_literal_leading_dot: true,
 };
 
-/// Their paths from `dir`, in order. An `Err` names the cause and the remedy.
+/// The matching files in order, as paths from `dir`. An `Err` names the cause and the remedy.
 pub(super) fn files(dir: &Path, text: &str) -> Result<Vec<String>, String> {
     // A pattern must be UTF-8, which the path of the current folder need not be.
     let here = std::env::current_dir().unwrap_or_default();

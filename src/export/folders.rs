@@ -27,7 +27,7 @@ pub(super) struct HeldCase<'a> {
     pub(super) dir: &'a Path,
     pub(super) plan: &'a Plan,
     pub(super) case: &'a CasePlan,
-    /// So many rows of its file are to be exported. A run may be adding more.
+    /// The number of rows to export. A run may be adding more to the file.
     rows: u64,
 }
 
@@ -70,7 +70,7 @@ impl Folders {
         self.0.iter().map(|folder| &folder.plan)
     }
 
-    /// Those that have rows, in the order of the folders and of their summaries.
+    /// The cases that have rows, in the order of the folders and of their summaries.
     pub(super) fn cases(&self) -> impl Iterator<Item = HeldCase<'_>> {
         let all = self.0.iter().flat_map(|Folder { dir, plan, rows }| {
             (plan.cases.iter().zip(rows)).map(move |(case, &rows)| HeldCase {
@@ -124,7 +124,7 @@ pub(super) struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    /// By the column's place among those asked for.
+    /// `column` is an index into the columns that were asked for.
     pub(super) fn get(&self, column: usize) -> &'a [u8] {
         self.places[column].map_or(&[], |place| &self.row[place])
     }

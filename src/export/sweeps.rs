@@ -4,7 +4,7 @@
 /// The keys of a `[[case]]` or an `[[enumeration]]`, each with its values. It stands for every
 /// combination, with the last key varying fastest.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Sweep {
+pub(super) struct CrossedLists {
     /// The first key names the algorithm or the problem. It always varies slowest, wherever it
     /// stands in a file. Of the others, those with one value come before those with several.
     pub(super) lists: Vec<(String, Vec<String>)>,
@@ -12,8 +12,8 @@ pub(super) struct Sweep {
     pub(super) rest: String,
 }
 
-impl Sweep {
-    /// Of one combination.
+impl CrossedLists {
+    /// A table of a single combination.
     pub(super) fn single(values: impl Iterator<Item = (String, String)>, rest: String) -> Self {
         let lists = values.map(|(key, value)| (key, vec![value])).collect();
         Self { lists, rest }
@@ -47,7 +47,7 @@ impl Sweep {
 
 /// Fewer sweeps that give the same combinations in the same order. Each pass joins runs of
 /// neighbours that differ in one key.
-pub(super) fn folded(mut sweeps: Vec<Sweep>) -> Vec<Sweep> {
+pub(super) fn folded(mut sweeps: Vec<CrossedLists>) -> Vec<CrossedLists> {
     loop {
         let before = sweeps.len();
         let mut rest = std::mem::take(&mut sweeps).into_iter().peekable();
@@ -79,13 +79,13 @@ mod tests {
 
     use super::*;
 
-    fn single(values: &[u8]) -> Sweep {
+    fn single(values: &[u8]) -> CrossedLists {
         let keys = ["algorithm", "a", "b", "c"].map(String::from).into_iter();
-        Sweep::single(keys.zip(values.iter().map(u8::to_string)), String::new())
+        CrossedLists::single(keys.zip(values.iter().map(u8::to_string)), String::new())
     }
 
     /// What an experiment file's reader makes of them.
-    fn combinations(sweeps: &[Sweep]) -> Vec<BTreeMap<&str, &str>> {
+    fn combinations(sweeps: &[CrossedLists]) -> Vec<BTreeMap<&str, &str>> {
         let mut all = Vec::new();
         for sweep in sweeps {
             let mut partial = vec![BTreeMap::new()];

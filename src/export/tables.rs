@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::sweeps::{Sweep, folded};
+use super::sweeps::{CrossedLists, folded};
 use super::toml::{comment, line, list, string, value};
 use crate::experiment::{CasePlan, Claim, Plan};
 use crate::program::{Definition, Template};
@@ -46,13 +46,13 @@ pub(super) fn tables(dir: &Path, plan: &Plan) -> String {
         if own != trials[0] {
             rest.insert_str(0, &format!("trials = {own}\n"));
         }
-        Sweep::single(settings(case, &keys).into_iter(), rest)
+        CrossedLists::single(settings(case, &keys).into_iter(), rest)
     });
     text += &sweep_tables("case", cases.collect());
     let enumerations = plan.enumerations.iter().map(|it| {
         let values = [("problem", string(&it.problem)), ("n", it.n.to_string())];
         let values = values.map(|(key, value)| (key.to_owned(), value));
-        Sweep::single(values.into_iter(), set_aside(&it.label))
+        CrossedLists::single(values.into_iter(), set_aside(&it.label))
     });
     text += &sweep_tables("enumeration", enumerations.collect());
     text.extend(plan.claims.iter().map(claim_table));
@@ -81,11 +81,10 @@ fn keys_in_labels(plan: &Plan) -> HashSet<(&str, &str)> {
 
 /// The keys of one case, with their values as TOML.
 fn settings(case: &CasePlan, keys: &HashSet<(&str, &str)>) -> Vec<(String, String)> {
-    let instance = case.program.as_ref().and_then(|it| it.instance.as_ref());
     let mut settings = vec![
         ("algorithm", Some(string(&case.algorithm))),
         ("n", case.n.map(|n| n.to_string())),
-        ("instance", instance.map(|path| string(path))),
+        ("instance", case.instance().map(string)),
     ];
     for (key, setting) in &case.parameters {
         if keys.contains(&(&*case.algorithm, &**key)) {
@@ -98,9 +97,9 @@ fn settings(case: &CasePlan, keys: &HashSet<(&str, &str)>) -> Vec<(String, Strin
         .collect()
 }
 
-fn sweep_tables(heading: &str, singles: Vec<Sweep>) -> String {
+fn sweep_tables(heading: &str, singles: Vec<CrossedLists>) -> String {
     let mut text = String::new();
-    for Sweep { lists, rest } in folded(singles) {
+    for CrossedLists { lists, rest } in folded(singles) {
         text += &format!("\n[[{heading}]]\n");
         for (key, values) in lists {
             text += &match &values[..] {

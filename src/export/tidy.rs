@@ -6,13 +6,10 @@ use std::io::{BufWriter, Write};
 use super::folders::{Folders, HeldCase};
 use crate::algorithm::{Columns, Limits};
 use crate::error::{Error, Result};
-use crate::experiment::label;
+use crate::experiment::{Plan, label};
 use crate::program::seed_of;
 use crate::random::Key;
 use crate::text::spreadsheet_safe;
-
-/// The columns of a folder's CSVs that name a trial.
-const OF_EVERY_FOLDER: [&str; 5] = ["case", "algorithm", "n", "seed", "trial"];
 
 /// The columns of a folder's CSVs that tell how a trial went, in any of the folders. A curve
 /// is no single value, and has a table of its own.
@@ -28,11 +25,7 @@ pub(super) fn measured_columns(folders: &Folders) -> Vec<String> {
             }
         }
     }
-    let mut names = vec!["outcome", "tries", "restarts", "steps", "last_try_steps"];
-    names.extend(all.seconds.then_some("seconds"));
-    names.extend(all.numbers());
-    names.extend(all.solution.then_some("solution"));
-    names.into_iter().map(String::from).collect()
+    all.names()
 }
 
 /// Anybody's text as a cell of a CSV, which no spreadsheet takes for a formula.
@@ -49,7 +42,7 @@ pub(super) fn text_cell(text: &str) -> String {
 /// of a case, so they are quoted once and not by a CSV writer, which would take a third of the time.
 pub(super) struct TidyTable<W: Write> {
     out: BufWriter<W>,
-    /// Those of every case in every folder.
+    /// The names of the parameters of every case in every folder.
     parameters: BTreeSet<String>,
     /// The cells that name the present case, and a comma after each.
     case_cells: String,
@@ -64,12 +57,10 @@ impl<W: Write> TidyTable<W> {
     /// Where names clash, a column of the folders' CSVs keeps its name. A parameter comes next,
     /// and a column that only an export has comes last. The loser gets a trailing `_`.
     pub(super) fn new(folders: &Folders, last_columns: &[String], out: W) -> Result<Self> {
-        let cases = folders.plans().flat_map(|plan| &plan.cases);
-        let parameters = cases.flat_map(|case| &case.parameters);
-        let parameters: BTreeSet<&str> = parameters.map(|(name, _)| &**name).collect();
+        let parameters: BTreeSet<&str> = folders.plans().flat_map(Plan::parameters).collect();
 
         let measured = measured_columns(folders);
-        let mut taken = HashSet::from(OF_EVERY_FOLDER.map(String::from));
+        let mut taken = HashSet::from(Columns::IDENTITY.map(String::from));
         taken.extend(measured.iter().cloned());
         let mut unique = |name: &str| {
             let mut name = name.to_owned();
@@ -79,7 +70,7 @@ impl<W: Write> TidyTable<W> {
             name
         };
         let parameter_names = Vec::from_iter(parameters.iter().map(|name| unique(name)));
-        let mut ours = |name: &str| match OF_EVERY_FOLDER.contains(&name) {
+        let mut ours = |name: &str| match Columns::IDENTITY.contains(&name) {
             true => name.to_owned(),
             false => unique(name),
         };
@@ -118,7 +109,7 @@ impl<W: Write> TidyTable<W> {
             Some(case.algorithm.clone()),
             case.problem.clone(),
             case.n.map(|n| n.to_string()),
-            program.and_then(|program| program.instance.clone()),
+            case.instance().map(String::from),
         ];
         cells.extend(case.limits.texts().map(|(_, value)| value));
         let settings = self.parameters.iter().map(|name| case.setting(name));

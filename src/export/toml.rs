@@ -37,7 +37,7 @@ pub(super) fn value(value: impl ToString) -> String {
     }
 }
 
-/// Of items that are TOML already. A long list fills several lines.
+/// An array of items that are TOML already. A long one fills several lines.
 pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
     let mut lines: Vec<String> = Vec::new();
     for item in items {

@@ -36,7 +36,7 @@ pub(crate) fn devices() -> Result<Vec<Device>, Absent> {
     devices_unless(&|| false)
 }
 
-/// The same, but it soon gives up on a driver that hangs once `stop` says so.
+/// Like [`devices`], but it soon gives up on a driver that hangs once `stop` says so.
 pub(crate) fn devices_unless(stop: &dyn Fn() -> bool) -> Result<Vec<Device>, Absent> {
     let answer = Patience::USUAL.watch(stop, |_| ask_drivers());
     answer.ok().flatten().unwrap_or(Err(Absent::Answer))

@@ -41,9 +41,9 @@ pub(super) struct Buffers<'a> {
     checksums: Buffer<u32>,
     states: Buffer<u64>,
     round: &'a [Job],
-    /// Of the longest job.
+    /// The number of blocks in the longest job.
     blocks: u32,
-    /// Of each block, in a launch.
+    /// The number of groups of each block that one launch makes.
     groups: u32,
 }
 
@@ -95,7 +95,7 @@ impl Built {
         }
     }
 
-    /// For launches of `groups` groups, with `blocks` blocks for each job.
+    /// Copies a round to the device, for launches of `groups` groups and jobs of `blocks` blocks.
     pub(super) fn load<'a>(
         &self,
         round: &'a [Job],
@@ -173,7 +173,7 @@ impl Built {
         Ok(values)
     }
 
-    /// After the last part.
+    /// Reads the results back. Call it after the last part.
     pub(super) fn findings(&self, buffers: &Buffers<'_>) -> Result<Vec<Finding>, Fault> {
         let (round, blocks) = (buffers.round, buffers.blocks as usize);
         let first = self.read(&buffers.first, round.len())?;

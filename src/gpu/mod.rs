@@ -1,20 +1,20 @@
 //! Graphics cards, through the OpenCL library that the system has at run time, if it has one.
 //!
-//! A [`Sieve`] is the kernel of `drawing.cl`, built for one [`Shape`] on one [`Device`]. Nothing here
+//! A [`DeviceKernel`] is the kernel of `drawing.cl`, built for one [`Shape`] on one [`Device`]. Nothing here
 //! knows whether a card is right: its callers audit what it finds.
 
 mod device;
+mod kernel;
 mod launch;
 mod round;
 mod shape;
-mod sieve;
 mod sizing;
 mod watch;
 
 pub(crate) use device::{Absent, Device, devices, devices_unless};
+pub(crate) use kernel::{CardKernel, DeviceKernel};
 pub(crate) use round::{BLOCK, Finding, Job};
 pub(crate) use shape::{Drawing, Shape};
-pub(crate) use sieve::{Sieve, Sift};
 pub(crate) use watch::has_left_a_call;
 
 /// What a card or its driver did wrong, in words that follow the card's name.

@@ -11,7 +11,7 @@ pub(crate) struct Job {
     /// The trial's key.
     pub(crate) key: [u64; 4],
     pub(crate) first_block: u64,
-    /// From 1 to 2³¹.
+    /// The number of tries, from 1 to 2³¹.
     pub(crate) tries: u32,
 }
 
@@ -20,7 +20,7 @@ impl Job {
         self.tries.div_ceil(BLOCK)
     }
 
-    /// One of those blocks as a job of its own.
+    /// The job's block with this index, as a job of its own.
     pub(crate) fn block(&self, block: u32) -> Self {
         Self {
             key: self.key,
@@ -35,7 +35,7 @@ impl Job {
 pub(crate) struct Finding {
     /// The first try that succeeds, counted from the job's start.
     pub(crate) solved: Option<u32>,
-    /// Of each block before that try's, or of all blocks if there is none.
+    /// A checksum for each block before the one that succeeds, or for all if none does.
     pub(crate) checksums: Vec<u32>,
 }
 
@@ -50,12 +50,12 @@ impl Finding {
         }
     }
 
-    /// How many blocks it speaks of: none past a success.
+    /// The number of blocks that it covers: none past a success.
     pub(crate) fn blocks(&self) -> u32 {
         self.checksums.len() as u32 + u32::from(self.solved.is_some())
     }
 
-    /// What it says of one of those.
+    /// The finding for the block with this index.
     pub(crate) fn block(&self, block: u32) -> Self {
         let checksum = self.checksums.get(block as usize).copied();
         Self {

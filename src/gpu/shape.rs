@@ -17,7 +17,7 @@ pub(crate) struct Shape {
     pub(crate) n: usize,
     pub(crate) head_rows: usize,
     pub(crate) head_words: usize,
-    /// Of each word's bounds.
+    /// For each random word of a try, the product of the bounds of its draws.
     pub(crate) products: Vec<u16>,
 }
 

@@ -37,14 +37,14 @@ impl Sizing {
         }
     }
 
-    /// For the next round. A slow card is kept full, and makes its blocks in parts.
+    /// The blocks of the next round. A slow card is kept full, and makes its blocks in parts.
     pub(super) fn blocks(&self) -> u32 {
         let fit = |groups: u32| (self.block_groups / f64::from(groups)) as u32;
         let blocks = fit(GROUPS).max(self.full.min(fit(FEWEST_GROUPS)));
         blocks.clamp(FEWEST_BLOCKS, MOST_BLOCKS)
     }
 
-    /// For each launch of a round with this many blocks: a power of two.
+    /// The groups of each launch in a round of this many blocks: a power of two.
     pub(super) fn groups(&self, blocks: u32) -> u32 {
         let fit = self.groups.min(self.block_groups / f64::from(blocks));
         1 << (fit as u32).clamp(FEWEST_GROUPS, GROUPS).ilog2()

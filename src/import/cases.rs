@@ -16,18 +16,19 @@ const FEW: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Cases {
+    /// The columns whose cells make up a label.
     pub(super) naming: Vec<usize>,
-    /// They would name the case, had the first rows shown more than one value.
+    /// The columns that would name the case, had the first rows shown more than one value.
     watched: Vec<usize>,
-    /// It is among those that name the case.
+    /// The column of instances. It is also in `naming`.
     instance: Option<usize>,
-    /// In the order of their first rows.
+    /// The cases' labels, in the order of their first rows.
     pub(super) labels: Vec<String>,
     /// Our own labels may differ in letter case alone.
     keeps_case: bool,
     by_label: HashMap<String, usize>,
     by_cells: HashMap<Vec<(usize, Vec<u8>)>, usize>,
-    /// The last row's cell in each of those columns, and the place of its case.
+    /// The last row's cell in each naming or watched column, and the index of its case.
     cells: Vec<(usize, Vec<u8>)>,
     last: Option<usize>,
 }
@@ -38,7 +39,7 @@ fn is_size(name: &str) -> bool {
 }
 
 impl Cases {
-    /// By `--by`, or else among the columns that are still `free`.
+    /// Finds the naming columns: those of `--by`, or else likely ones among the `free` columns.
     pub(super) fn of(
         table: &Table<'_>,
         selection: &Selection,

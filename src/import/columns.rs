@@ -10,23 +10,23 @@ use crate::error::Result;
 use crate::text::count::{self, NoCount, is_number};
 
 #[derive(Default)]
-pub(super) struct Columns {
-    /// In the order of [`Counted::ALL`].
+pub(super) struct ColumnRoles {
+    /// The column of each kind of count, in the order of [`Counted::ALL`].
     pub(super) counts: [Option<usize>; 3],
     pub(super) last_try_steps: Option<usize>,
     pub(super) seconds: Option<usize>,
     pub(super) evaluations: Option<usize>,
     pub(super) metric: Option<usize>,
     pub(super) objective: Option<usize>,
-    /// Of the seed and of the trial's number.
+    /// The columns of the seed and of the trial's number.
     pub(super) identity: Option<(usize, usize)>,
     pub(super) outcomes: Outcomes,
     pub(super) cases: Cases,
-    /// We wrote it, so its columns need no word, and an empty count is one that is not known.
+    /// Whether lasvegas wrote the file. Then no note is needed, and an empty count is unknown.
     pub(super) is_ours: bool,
 }
 
-impl Columns {
+impl ColumnRoles {
     pub(super) fn of(table: &mut Table<'_>, selection: &Selection) -> Result<Self> {
         let is_there = |name: &str| table.names.iter().any(|other| key(other) == key(name));
         if is_there("mean_tries") && selection.column.is_none() {
@@ -155,18 +155,19 @@ impl Columns {
             name => Some(format!("{} for the {role}", quote(name))),
         });
         let mut taken = Vec::from_iter(taken);
-        taken.extend(
-            (self.outcomes.column.is_none() && !others.is_empty())
-                .then(|| "every trial for solved".into()),
-        );
+        if self.outcomes.column.is_none() && !others.is_empty() {
+            taken.push("every trial for solved".into());
+        }
         let left = listed(others.iter().map(|&at| &table.names[at]));
-        let parts = [("took", taken.join(", ")), ("left out", left)].into_iter();
-        table.notes.reading.extend(
-            parts
-                .filter(|(_, what)| !what.is_empty())
-                .map(|(verb, what)| format!("{verb} {what}")),
-        );
-        for at in others.into_iter().filter(|_| selection.by.is_empty()) {
+        for (verb, what) in [("took", taken.join(", ")), ("left out", left)] {
+            if !what.is_empty() {
+                table.notes.reading.push(format!("{verb} {what}"));
+            }
+        }
+        if !selection.by.is_empty() {
+            return;
+        }
+        for at in others {
             let ((values, rows), cells) = (table.variety(at), Vec::from_iter(table.first(at)));
             let is_in_blocks =
                 cells.chunk_by(PartialEq::eq).count() == values && 3 * values <= rows;

@@ -3,7 +3,7 @@
 use super::text::Text;
 use super::wrapped::each_joined_line;
 use crate::algorithm::Form;
-use crate::algorithm::printed::{Drawing, Piece, Shape, pieces};
+use crate::algorithm::printed::{Drawing, Piece, Shape, ends_in_its_sum, pieces};
 use crate::error::Result;
 use crate::text::digits;
 
@@ -129,6 +129,12 @@ impl Grids<'_> {
         (self.rows.first()).is_some_and(|(_, first)| self.rows.len() >= first.len())
     }
 
+    /// Whether the rows are those of a whole square, each followed by its sum.
+    fn has_sums_beside(&self) -> bool {
+        let fits = |row: &[u32]| row.len() == self.rows.len() + 1 && ends_in_its_sum(row);
+        self.form == Form::Square && self.rows.iter().all(|(_, row)| fits(row))
+    }
+
     fn push(&mut self, line: u64, cells: Vec<u32>) -> Result<()> {
         let is_other_size =
             (self.rows.first()).is_some_and(|(_, first)| first.len() != cells.len());
@@ -137,6 +143,9 @@ impl Grids<'_> {
             self.finish(self.before_gap)?;
         }
         self.rows.push((line, cells));
+        if self.has_sums_beside() {
+            self.rows.iter_mut().for_each(|(_, row)| _ = row.pop());
+        }
         if self.is_full() && self.before_gap == 0 {
             self.finish(self.rows.len())?;
         }

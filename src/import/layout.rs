@@ -20,7 +20,7 @@ const NUMBERING_RISES: usize = 8;
 pub(super) struct Layout {
     /// The lines that are not rows: the header and all above it.
     pub(super) above: Vec<String>,
-    /// As the header spells them. A file of bare numbers has one column, with an empty name.
+    /// The columns' names, as the header spells them. Bare numbers have one column, named "".
     pub(super) names: Vec<String>,
     pub(super) separator: u8,
     pub(super) thousands: Thousands,
@@ -88,7 +88,7 @@ impl Layout {
         Ok(found.map(new))
     }
 
-    /// Any header, or else bare numbers: one a line, or after each row's own number.
+    /// Finds any header. Without one, the file is bare numbers: one a line, or after a row number.
     pub(super) fn of(text: &Text, wanted: &dyn Fn(&str) -> bool) -> Result<Self> {
         let line = text
             .head()
@@ -113,18 +113,17 @@ impl Layout {
                 .iter()
                 .any(|line| !line.trim().is_empty() && numbers(line))
         };
-        for wanted in [wanted, &|name| !key(name).is_empty()]
-            .into_iter()
-            .filter(|_| !is_number(&line))
-        {
-            if let Some(layout) = Self::with_column(text, wanted)?.filter(is_above_rows) {
-                return Ok(layout);
+        if !is_number(&line) {
+            for wanted in [wanted, &|name| !key(name).is_empty()] {
+                if let Some(layout) = Self::with_column(text, wanted)?.filter(is_above_rows) {
+                    return Ok(layout);
+                }
             }
         }
         Ok(Self::named(text, Vec::new(), NONE))
     }
 
-    /// For a file that is all rows.
+    /// The layout of a file without a header.
     pub(super) fn named(text: &Text, names: Vec<String>, separator: u8) -> Self {
         Self::new(text, 0, names, separator)
     }

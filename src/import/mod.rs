@@ -5,7 +5,6 @@ mod best_known;
 mod cases;
 mod columns;
 mod grids;
-mod holders;
 mod layout;
 mod names;
 mod notes;
@@ -14,6 +13,7 @@ mod prose;
 mod records;
 mod selection;
 pub(crate) mod sentences;
+mod solution_columns;
 mod solutions;
 mod table;
 #[cfg(test)]

@@ -41,7 +41,7 @@ impl Counted {
     }
 }
 
-/// The words that make a count of a singular.
+/// The words that turn a singular into a count, as in `Move total`.
 pub(super) const TALLIES: &str = "total count cnt num";
 
 /// A name or a line as its words, which punctuation, digits and `camelCase` set apart.
@@ -153,7 +153,7 @@ pub(super) fn is_residual(name: &str) -> bool {
         && !is_measure(name)
 }
 
-/// Whether a name or a line has a word for that.
+/// Whether a name or a line has a word for the distance from a solution, like `conflicts`.
 pub(super) fn has_residual(phrase: &Phrase) -> bool {
     phrase.has_word("h heuristic cost energy error errors loss penalty objective")
         || phrase.has("conflict attack violat collision clash threat unsat residual")

@@ -14,12 +14,12 @@ pub(super) struct Outcomes {
     pub(super) column: Option<usize>,
     /// The one value that means solved, if the user named it.
     solved: Option<String>,
-    /// Without a column of outcomes, those in which anything but 0 may mean unsolved.
+    /// If no column has outcomes, the columns in which anything but 0 may mean unsolved.
     residuals: Vec<usize>,
 }
 
 impl Outcomes {
-    /// By the `flag`, or by a name of ours, or else among the columns that are still `free`.
+    /// Finds the column by the `flag`, by a name of ours, or else among the `free` columns.
     /// `limited` is the column of counts, if only a limit on them leaves a trial unsolved.
     pub(super) fn of(
         table: &Table<'_>,

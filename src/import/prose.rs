@@ -59,21 +59,17 @@ pub(super) fn numbers<'a>(
     let (asked, mut residuals): (Vec<_>, Vec<_>) = others
         .into_iter()
         .partition(|(name, _)| selection.names(name));
-    found.extend(
-        asked
-            .into_iter()
-            .map(|(name, number)| (Role::Asked, name, number)),
-    );
+    for (name, number) in asked {
+        found.push((Role::Asked, name, number));
+    }
     // In `h=7 to h=0`, the last is what was left.
-    found.extend(
-        residuals
-            .pop()
-            .map(|(name, number)| (Role::Residual, name, number)),
-    );
+    if let Some((name, number)) = residuals.pop() {
+        found.push((Role::Residual, name, number));
+    }
     found
 }
 
-/// The same file as a table whose rows keep their lines.
+/// Rewrites the sentences as a table. Each row stays on its line, so that messages are right.
 pub(super) fn table(
     text: Text,
     selection: &Selection,

@@ -103,7 +103,7 @@ impl Records {
         self.cells.len()
     }
 
-    /// Without the spaces around it. Empty beyond the end of the row.
+    /// A cell without the spaces around it. Beyond the end of the row it is empty.
     #[inline]
     pub(super) fn cell(&self, column: usize) -> &[u8] {
         let cell = self.cells.get(column).cloned().unwrap_or_default();

@@ -9,7 +9,7 @@ use super::selection::Selection;
 use crate::text::count::is_number;
 use crate::text::typed::words;
 
-/// What a number after them only tells apart.
+/// After these words a number is an index, as in `Run 3`, and not a count.
 const NUMBERED: &str = "run trial test case solution board attempt try";
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
@@ -61,7 +61,9 @@ pub(crate) fn mentions<'a>(
         let is_rate = has(after, "persec") || after.contains('/');
         start = number.end();
         if let Some(name) = named.filter(|_| !(is_next || is_firm && wanted(before))) {
-            found.extend((!is_rate && wanted(name)).then_some((name, number.as_str())));
+            if !is_rate && wanted(name) {
+                found.push((name, number.as_str()));
+            }
             start += after.find(name).map_or(0, |at| at + name.len());
         } else if wanted(before) {
             found.push((before, number.as_str()));
@@ -94,17 +96,13 @@ pub(crate) fn counts<'a>(line: &'a str, selection: &'a Selection) -> Vec<(&'a st
     let names: Vec<&str> = pattern.capture_names().flatten().collect();
     let mut found = Vec::new();
     for groups in pattern.captures_iter(line) {
-        let first = groups.iter().skip(1).flatten().next().or(groups.get(0));
-        found.extend(
-            first
-                .filter(|_| names.is_empty())
-                .map(|text| ("", text.as_str())),
-        );
-        found.extend(
-            names
-                .iter()
-                .filter_map(|&name| Some((name, groups.name(name)?.as_str()))),
-        );
+        if names.is_empty() {
+            let first = groups.iter().skip(1).flatten().next();
+            found.push(("", first.unwrap_or(groups.get_match()).as_str()));
+        }
+        for &name in &names {
+            found.extend(groups.name(name).map(|text| (name, text.as_str())));
+        }
     }
     found
 }
@@ -127,7 +125,7 @@ pub(crate) fn stem(name: &str) -> String {
     key(name).trim_end_matches('s').to_owned()
 }
 
-/// `Step 3` only tells how far a trial is.
+/// Whether a name is a plural. A singular, as in `Step 3`, only tells how far a trial is.
 pub(crate) fn is_plural(name: &str) -> bool {
     has(name, "steps moves changes tries attempts restarts")
 }

@@ -2,10 +2,10 @@
 //! end of a trace.
 
 use super::grids::{self, Item};
-use super::holders;
 use super::layout::Layout;
 use super::names::{is_among, key};
 use super::notes::Notes;
+use super::solution_columns;
 use super::table::Table;
 use super::text::Text;
 use super::trace::{is_trace, read_traces};
@@ -58,9 +58,9 @@ pub(crate) fn read_solutions(
         let at = table.named(name, "--column")?;
         return solutions.in_table(table, vec![at]).map(|()| None);
     }
-    if let Some((layout, lists)) = holders::layout(&text, form) {
+    if let Some((layout, lists)) = solution_columns::layout(&text, form) {
         let mut table = Table::new(text, layout, notes);
-        let columns = holders::columns(&mut table, &lists)?;
+        let columns = solution_columns::columns(&mut table, &lists)?;
         return solutions.in_table(table, columns).map(|()| None);
     }
     if !is_trace(&text) {

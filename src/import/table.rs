@@ -8,7 +8,7 @@ use super::layout::{Layout, NONE};
 use super::names::{Counted, is_among, key};
 use super::notes::{Notes, listed, quote};
 use super::records::Records;
-use super::text::{Place, Text, decode};
+use super::text::{Place, Text, decode, uncoloured};
 use super::totals::Totals;
 use crate::error::{Error, Result};
 use crate::text::count::{self, Thousands};
@@ -16,7 +16,7 @@ use crate::text::is_decoration;
 
 pub(super) struct Table<'a> {
     pub(super) place: Place,
-    /// As the header spells them. A file of bare numbers has one column, with an empty name.
+    /// The columns' names, as the header spells them. Bare numbers have one column, named "".
     pub(super) names: Vec<String>,
     /// The columns that only number the rows.
     pub(super) numberings: Vec<usize>,
@@ -129,7 +129,7 @@ impl<'a> Table<'a> {
         cells.map(String::as_str).filter(|cell| !cell.is_empty())
     }
 
-    /// How many different values are among them, and how many they are.
+    /// The number of distinct values among those first cells, and the number of cells.
     pub(super) fn variety(&self, column: usize) -> (usize, usize) {
         let values: HashSet<String> = self.first(column).map(str::to_lowercase).collect();
         (values.len(), self.first(column).count())
@@ -224,7 +224,7 @@ impl<'a> Table<'a> {
                 && is_decoration(&String::from_iter(self.row.cells().map(decode)))
         {
             return false;
-        } else if self.totals.is_one(&self.row, first, self.thousands) {
+        } else if self.totals.is_total(&self.row, first, self.thousands) {
             "sums up other rows, and was skipped"
         } else {
             return true;
@@ -255,15 +255,15 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn text(&self, column: usize) -> Cow<'_, str> {
-        decode(self.bytes(column))
+        uncoloured(self.bytes(column))
     }
 
     /// Seconds from 0 up, with either decimal mark.
     #[inline]
     pub(super) fn nanos(&self, column: usize) -> Option<u64> {
         count::billionths(self.bytes(column)).or_else(|| {
-            let seconds: f64 = self.text(column).replace(',', ".").parse().ok()?;
-            (seconds.is_finite() && seconds >= 0.0).then(|| (seconds * 1e9).round() as u64)
+            let seconds = count::real(&self.text(column), Thousands::UNKNOWN)?;
+            (seconds >= 0.0).then(|| (seconds * 1e9).round() as u64)
         })
     }
 
@@ -290,7 +290,7 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn count(&mut self, column: usize) -> Result<u64> {
-        let text = decode(self.row.cell(column));
+        let text = uncoloured(self.row.cell(column));
         let cause = match count::parse(&text, self.thousands) {
             Ok(count) => {
                 if count.rounded {

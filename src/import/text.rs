@@ -10,8 +10,7 @@ use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{At, Error, Result};
-use crate::text::printable;
-use crate::text::without_colours;
+use crate::text::{printable, without_colours};
 
 /// How much of a file its layout is judged from.
 const HEAD: u64 = 1 << 17;

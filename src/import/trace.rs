@@ -20,13 +20,13 @@ pub(crate) struct State {
     pub(crate) shape: Shape,
     pub(crate) h: Said,
     pub(crate) lower: Said,
-    /// Its line, and whether it is a restart rather than a step.
+    /// The line of the action that follows the state, and whether that is a restart or a step.
     pub(crate) action: Option<(u64, bool)>,
 }
 
 #[derive(Default)]
 pub(crate) struct Trace {
-    /// Not empty.
+    /// Never empty.
     pub(crate) states: Vec<State>,
     /// The line that announces a solution.
     pub(crate) solved: Option<u64>,

@@ -1,6 +1,6 @@
 //! Trials, a row each, from our own CSVs or from anything like them.
 
-use super::columns::Columns;
+use super::columns::ColumnRoles;
 use super::layout::Layout;
 use super::names::{Counted, key};
 use super::notes::Notes;
@@ -21,12 +21,12 @@ pub(crate) struct TrialRow<'a> {
     pub(crate) place: usize,
     /// The seed and the trial's number.
     pub(crate) identity: Option<(u64, u64)>,
-    /// With [`Selection::one_count`], only its outcome.
+    /// With [`Selection::one_count`], only the outcome is filled in.
     pub(crate) trial: Trial,
     pub(crate) evaluations: Option<u64>,
-    /// That of [`Selection::metric`].
+    /// The number in the column [`Selection::metric`].
     pub(crate) metric: Option<f64>,
-    /// That of [`Selection::objective`].
+    /// The number in the column [`Selection::objective`].
     pub(crate) value: Option<f64>,
     /// The first count that the file has a column for, if this row knows it.
     pub(crate) count: (Counted, Option<u64>),
@@ -44,7 +44,7 @@ pub(crate) fn read_trials(
     visit: &mut dyn FnMut(&TrialRow<'_>) -> Result<()>,
 ) -> Result<()> {
     let mut table = open(text, selection, notes)?;
-    let mut columns = Columns::of(&mut table, selection)?;
+    let mut columns = ColumnRoles::of(&mut table, selection)?;
     let (first, [tries, restarts, steps]) = (columns.first_count(), columns.counts);
     let counted = first.map_or(Counted::Tries, |(counted, _)| counted);
     let given = [tries.or(restarts), steps, columns.last_try_steps].map(|at| at.is_some());
@@ -135,7 +135,7 @@ fn open<'a>(text: Text, selection: &Selection, notes: &'a mut Notes) -> Result<T
 fn count_in(
     table: &mut Table<'_>,
     column: Option<usize>,
-    columns: &Columns,
+    columns: &ColumnRoles,
     outcome: &mut Outcome,
 ) -> Result<Option<u64>> {
     let Some(at) = column else { return Ok(None) };
@@ -167,7 +167,7 @@ fn cost_in<'a, T>(
 fn known(
     table: &mut Table<'_>,
     at: usize,
-    columns: &Columns,
+    columns: &ColumnRoles,
     outcome: &mut Outcome,
 ) -> Result<Option<u64>> {
     let (text, is_solved) = (

@@ -5,6 +5,8 @@ use crate::algorithm::Form;
 use crate::error::Result;
 use crate::text::typed::cells;
 
+const CLOSING: [char; 3] = [']', ')', '}'];
+
 /// [`Text::each_line`], but a list of numbers in brackets is one line, however it is wrapped.
 pub(super) fn each_joined_line(
     text: Text,
@@ -16,7 +18,7 @@ pub(super) fn each_joined_line(
     text.each_line(|line, text| {
         if !open.is_empty() {
             let rest = text.trim_start_matches(is_in_list);
-            if rest.starts_with([']', ')', '}']) {
+            if rest.starts_with(CLOSING) {
                 let list = std::mem::take(&mut open) + text;
                 let is_table = is_table(&list[..list.len() - rest.len()], form);
                 let lines = if is_table {
@@ -31,7 +33,10 @@ pub(super) fn each_joined_line(
         }
         if open.is_empty() {
             let opening = memchr::memrchr3(b'[', b'(', b'{', text.as_bytes());
-            if !opening.is_some_and(|at| text[at + 1..].chars().all(is_in_list)) {
+            let stays_open = opening.is_some_and(|at| text[at + 1..].chars().all(is_in_list));
+            // In `0][0][1][0`, the brackets only stand between the cells.
+            let starts_by_closing = text.trim_start_matches(is_in_list).starts_with(CLOSING);
+            if !stays_open || starts_by_closing {
                 return visit(line, text);
             }
             first = line;

@@ -11,7 +11,7 @@ pub(crate) trait Listener {
 
 impl Listener for () {}
 
-/// For the listener, from a thread that may not call it.
+/// A message for the listener, from a thread that may not call it.
 pub(super) enum Notice {
     Note(String),
     Warning(String),

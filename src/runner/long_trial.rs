@@ -34,7 +34,7 @@ pub(super) struct LongTrial<'a> {
     index: u64,
     started: Instant,
     is_timed: bool,
-    /// Of all the tries before the first that is not yet reported.
+    /// The sum of all tries before the first span that is not yet reported.
     done: Tally,
     metrics: Option<Recorder>,
     /// Spans that were reported early, by first try.

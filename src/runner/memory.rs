@@ -81,7 +81,7 @@ fn field(file: impl AsRef<Path>, key: &str) -> Option<u64> {
     rest.split_whitespace().next()?.parse().ok()
 }
 
-/// As Linux tells them in proc(5) and cgroups(7). Elsewhere there are none.
+/// The limits that Linux tells in proc(5) and cgroups(7). Elsewhere there are none.
 fn rooms() -> Vec<Room> {
     let under = |limit, used| {
         let used = field("/proc/self/status", used)? << 10;

@@ -83,13 +83,7 @@ impl Runner {
         listener: &mut dyn Listener,
     ) -> Result<(BTreeMap<usize, f64>, String)> {
         let (notify, notices) = std::sync::mpsc::channel();
-        let loans = cards::Loans::new(
-            work,
-            &self.cards,
-            (self.kernel, self.threads),
-            &self.cancel,
-            notify,
-        );
+        let loans = cards::Loans::new(work, self, notify);
         let forecast = loans.forecast(&self.cancel);
         notices
             .try_iter()

@@ -68,7 +68,7 @@ impl Pace {
 /// The state of a run, for a progress bar.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Progress<'a> {
-    /// Of the first job with work left.
+    /// The label of the first job with work left.
     pub(crate) label: &'a str,
     /// What `done` counts.
     pub(crate) unit: &'static str,
@@ -76,9 +76,9 @@ pub(crate) struct Progress<'a> {
     /// 0 if it is not known.
     pub(crate) total: u64,
     pub(crate) tries: u64,
-    /// For the jobs whose pace is known.
+    /// The time left for the jobs whose pace is known.
     pub(crate) seconds_left: Option<f64>,
-    /// For the others, if each is as long as those are on average. It can be far off.
+    /// The time for the other jobs, taking each for an average known one. It can be far off.
     pub(crate) seconds_guessed: f64,
 }
 

@@ -109,7 +109,7 @@ impl<'a> Queue<'a> {
             return Some(Unit::Tries(long.part(self.paces[long.job].span())));
         }
         let (job, indices) = self.next_batch()?;
-        if matches!(self.work.jobs[job].task, Task::Whole(_)) {
+        if matches!(self.work.jobs[job].task, Task::Backend(_)) {
             self.outside.push(job);
         } else if self.paces[job].batch() == 1 && self.begin_long_trial(job, indices.start) {
             return self.take();
@@ -117,7 +117,7 @@ impl<'a> Queue<'a> {
         Some(Unit::Batch { job, indices })
     }
 
-    /// Of the first job that has work left, or of the rival whose turn it is.
+    /// Starts a batch of the first job that has work left, or of the rival whose turn it is.
     fn next_batch(&mut self) -> Option<(usize, Range<u64>)> {
         if self.turns.is_over() {
             let &(job, _) = self.unstarted.first_key_value()?.0;
@@ -145,7 +145,7 @@ impl<'a> Queue<'a> {
         let first = self.unstarted.range((job, 0)..).next();
         let (&(_, start), &end) = first.expect("the job has work left");
         self.unstarted.remove(&(job, start));
-        let is_outside = matches!(self.work.jobs[job].task, Task::Whole(_));
+        let is_outside = matches!(self.work.jobs[job].task, Task::Backend(_));
         let indices = start..end.min(start + if is_outside { 1 } else { most });
         self.put(job, indices.end..end);
         indices
@@ -162,13 +162,8 @@ impl<'a> Queue<'a> {
         // A curve is thinned as it grows, by costs that count from the trial's first try.
         let has_curve = self.work.columns.curve.is_some() && !case.entry.metrics.is_empty();
         let may_share = !self.work.columns.seconds && !is_clocked && !has_curve;
-        self.long_trials.push(LongTrial::new(
-            case,
-            job,
-            index,
-            may_share,
-            self.work.columns.seconds,
-        ));
+        let long = LongTrial::new(case, job, index, may_share, self.work.columns.seconds);
+        self.long_trials.push(long);
         true
     }
 

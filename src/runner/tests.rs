@@ -242,7 +242,7 @@ impl crate::algorithm::Backend for Outside {
 #[test]
 fn a_back_end_starts_each_trial_once_and_may_fail() {
     let outside = Outside(Mutex::default());
-    let run = |todo| runner(2).collect(&Work::single(0, Task::Whole(&outside), todo), &mut ());
+    let run = |todo| runner(2).collect(&Work::single(0, Task::Backend(&outside), todo), &mut ());
     assert_eq!(run(0..30).unwrap().len(), 30);
     locked(&outside.0).sort_unstable();
     assert_eq!(*locked(&outside.0), Vec::from_iter(0..30));
@@ -252,7 +252,7 @@ fn a_back_end_starts_each_trial_once_and_may_fail() {
 #[test]
 fn each_thread_keeps_a_state_for_back_ends() {
     let outside = Outside(Mutex::default());
-    let work = Work::single(0, Task::Whole(&outside), 1..30);
+    let work = Work::single(0, Task::Backend(&outside), 1..30);
     let made = |threads| {
         let rows = runner(threads).collect(&work, &mut ()).unwrap();
         Vec::from_iter(rows.iter().filter_map(|row| row.trial.steps))

@@ -49,13 +49,7 @@ impl Runner {
         listener: &mut dyn Listener,
     ) -> Result<()> {
         let (notify, notices) = mpsc::channel();
-        let loans = Loans::new(
-            work,
-            &self.cards,
-            (self.kernel, self.threads),
-            &self.cancel,
-            notify.clone(),
-        );
+        let loans = Loans::new(work, self, notify.clone());
         let mut queue = Queue::new(work);
         loans.jobs().for_each(|job| queue.lend(job));
         let shared = &Shared {
@@ -70,7 +64,7 @@ impl Runner {
         };
         let waiting = cores().max(LEAST_WAITING);
         // Only a back end's worker can be waiting for something other than a core.
-        let has_backend = (work.jobs.iter()).any(|job| matches!(job.task, Task::Whole(_)));
+        let has_backend = (work.jobs.iter()).any(|job| matches!(job.task, Task::Backend(_)));
         let threads = match has_backend {
             true => self.threads,
             false => self.threads.min(MOST_A_CORE * waiting),
@@ -94,7 +88,7 @@ impl Runner {
         outcome.and(self.cancel.check())
     }
 
-    /// Until the last worker has ended. Returns the first error.
+    /// Shows progress and takes checkpoints until the last worker ends. Returns the first error.
     fn watch(
         &self,
         shared: &Shared<'_>,

@@ -16,10 +16,10 @@ pub(crate) struct Work<'a> {
     pub(crate) jobs: Vec<Assignment<'a>>,
 }
 
-/// Numbered trials or pieces.
+/// One job of the work: the trials of a case, or the pieces of an enumeration.
 pub(crate) struct Assignment<'a> {
     pub(crate) task: Task<'a>,
-    /// What the sink calls this case or enumeration.
+    /// The index of the case or enumeration in the plan, by which the sink knows it.
     pub(crate) place: usize,
     /// The indices, in the shard, still to do.
     pub(crate) todo: Vec<Range<u64>>,
@@ -31,7 +31,8 @@ pub(crate) struct Assignment<'a> {
 pub(crate) enum Task<'a> {
     /// On the workers' own kernels, which can split a trial or start it again.
     Trials(&'a Case),
-    Whole(&'a dyn Backend),
+    /// Made elsewhere, one whole trial at a time.
+    Backend(&'a dyn Backend),
     Count {
         label: &'a str,
         counter: &'a dyn Counter,
@@ -66,7 +67,7 @@ impl<'a> From<&'a AnyCase> for Task<'a> {
     fn from(case: &'a AnyCase) -> Self {
         match case {
             AnyCase::Algorithm(case) => Self::Trials(case),
-            AnyCase::Program(case) => Self::Whole(&**case),
+            AnyCase::Program(case) => Self::Backend(&**case),
         }
     }
 }
@@ -76,7 +77,7 @@ impl<'a> Task<'a> {
     pub(super) fn case(self) -> Option<&'a Case> {
         match self {
             Self::Trials(case) => Some(case),
-            Self::Whole(..) | Self::Count { .. } => None,
+            Self::Backend(..) | Self::Count { .. } => None,
         }
     }
 
@@ -95,7 +96,7 @@ impl<'a> Task<'a> {
                 Some("raise its cutoff, or set max_tries or max_seconds")
             }
             Self::Trials(_) => Some("set max_tries or max_seconds"),
-            Self::Whole(backend) => (!backend.has_limit()).then_some("set max_seconds"),
+            Self::Backend(backend) => (!backend.has_limit()).then_some("set max_seconds"),
             Self::Count { .. } => None,
         }
     }
@@ -103,7 +104,7 @@ impl<'a> Task<'a> {
     pub(super) fn label(self) -> &'a str {
         match self {
             Self::Trials(case) => &case.label,
-            Self::Whole(backend) => backend.label(),
+            Self::Backend(backend) => backend.label(),
             Self::Count { label, .. } => label,
         }
     }

@@ -48,7 +48,7 @@ impl<'a> Worker<'a> {
                 Unit::Tries(part) => next = self.tries(part)?,
                 Unit::Batch { job, indices } => match self.shared.work.jobs[job].task {
                     Task::Trials(case) => self.trials(job, case, indices)?,
-                    Task::Whole(backend) => self.whole(job, backend, indices)?,
+                    Task::Backend(backend) => self.on_backend(job, backend, indices)?,
                     Task::Count { counter, .. } => self.pieces(job, counter, indices)?,
                 },
             }
@@ -119,7 +119,7 @@ impl<'a> Worker<'a> {
     }
 
     /// The batch is of one trial.
-    fn whole(&mut self, job: usize, backend: &dyn Backend, indices: Range<u64>) -> Result<()> {
+    fn on_backend(&mut self, job: usize, backend: &dyn Backend, indices: Range<u64>) -> Result<()> {
         let (work, started) = (self.shared.work, Instant::now());
         let order = Order {
             seed: work.seed,
@@ -159,15 +159,12 @@ impl<'a> Worker<'a> {
             .watch()
             .or_when(&part.abandoned)
             .or_at(part.deadline);
+        let trial_key = key.child(shared.work.shard.number(part.index));
         let span = Span {
             tries: part.tries.clone(),
             max_steps: part.max_steps,
             earlier_steps: part.earlier.0,
-            ..trial::whole(
-                case,
-                key.child(shared.work.shard.number(part.index)),
-                &watch,
-            )
+            ..trial::whole(case, trial_key, &watch)
         };
         let (started, mut made) = (Instant::now(), Made::default());
         match part.earlier.1.take() {
@@ -207,13 +204,8 @@ impl<'a> Worker<'a> {
             pieces.end += 1;
         }
         let done = pieces.end - pieces.start;
-        shared.sink.take(
-            work.jobs[job].place,
-            Done::Counts {
-                pieces,
-                counts: &counts,
-            },
-        )?;
+        let (place, counts) = (work.jobs[job].place, &counts);
+        shared.sink.take(place, Done::Counts { pieces, counts })?;
         shared.update(|queue| queue.batch_done(job, indices, done, 0, started.elapsed()));
         Ok(())
     }

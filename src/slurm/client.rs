@@ -105,7 +105,9 @@ pub(super) fn rehearse(rehearsal: &Submission) -> Result<()> {
 /// A job that is `held` does not start before [`release`].
 pub(super) fn submit(submission: &Submission, held: bool) -> Result<JobId> {
     let mut arguments = submission.arguments.clone();
-    arguments.extend(held.then(|| "--hold".to_owned()));
+    if held {
+        arguments.push("--hold".to_owned());
+    }
     let answer = call("sbatch", &arguments, &submission.script)?;
     // A site's wrapper may print more around the job.
     answer.lines().rev().find_map(JobId::parse).ok_or_else(|| {

@@ -29,13 +29,13 @@ impl Array {
 }
 
 #[derive(Debug)]
-pub(crate) struct Layout {
+pub(crate) struct TaskLayout {
     pub(super) arrays: Vec<Array>,
-    /// That any one task runs.
+    /// The most shards that any one task runs.
     pub(crate) most_shards: usize,
 }
 
-impl Layout {
+impl TaskLayout {
     /// `shards` are in order. Indices start at 1, so a `last_index` of 0 means no arrays.
     pub(super) fn new(shards: &[u64], last_index: u64, most_tasks: u64) -> Self {
         let most_tasks = most_tasks.clamp(1, last_index.max(1).saturating_mul(MOST_ARRAYS));
@@ -76,7 +76,7 @@ mod tests {
     fn scattered_shards_keep_a_task_each_and_a_short_index_list() {
         for (count, last_index) in [(10, 100_000), (1000, 100_000), (30_000, 20_000)] {
             let shards: Vec<u64> = (0..count).map(|at| 10_000 + 3 * at).collect();
-            let layout = Layout::new(&shards, last_index, u64::MAX);
+            let layout = TaskLayout::new(&shards, last_index, u64::MAX);
             let lists: Vec<Vec<u64>> = layout.arrays.iter().map(Array::indices).collect();
             assert!(lists.iter().all(|list| ranges(list).len() <= 4096));
             assert_eq!(
@@ -97,7 +97,7 @@ mod tests {
             most_tasks in 1..400u64,
         ) {
             let shards: Vec<u64> = shards.into_iter().collect();
-            let layout = Layout::new(&shards, last_index, most_tasks);
+            let layout = TaskLayout::new(&shards, last_index, most_tasks);
             let tasks: Vec<Vec<u64>> = layout.arrays.iter().flat_map(|array| match array {
                 Array::Plain { shards, .. } => shards.iter().map(|&shard| vec![shard]).collect(),
                 Array::Folded(tasks) => tasks.clone(),

@@ -1,12 +1,12 @@
 //! How many tasks a cluster takes, in one array and in all.
 
 use super::client;
-use super::layout::Layout;
+use super::layout::TaskLayout;
 use super::script::Scripts;
 use crate::error::{Error, Result};
 
-/// From slurm.conf. The defaults are Slurm's own.
-pub(crate) struct Limits {
+/// The limits of slurm.conf. The defaults are Slurm's own.
+pub(crate) struct ClusterLimits {
     /// `MaxArraySize`: every index is below it.
     array_size: u64,
     /// `max_array_tasks`.
@@ -15,7 +15,7 @@ pub(crate) struct Limits {
     jobs: u64,
 }
 
-impl Default for Limits {
+impl Default for ClusterLimits {
     fn default() -> Self {
         Self {
             array_size: 1001,
@@ -25,7 +25,7 @@ impl Default for Limits {
     }
 }
 
-impl Limits {
+impl ClusterLimits {
     /// `None` where Slurm is not installed, or does not answer.
     pub(crate) fn ask(scripts: &Scripts) -> Option<Self> {
         let config = client::ask("scontrol", scripts.cluster(), &["show", "config"]).ok()?;
@@ -50,14 +50,14 @@ impl Limits {
         }
     }
 
-    /// With room for so many `jobs`, of which the merge is one.
-    fn layout(&self, shards: &[u64], jobs: u64) -> Layout {
+    /// The layout that uses at most `jobs` jobs, the merge included.
+    fn layout(&self, shards: &[u64], jobs: u64) -> TaskLayout {
         let last_index = self.array_size.saturating_sub(1).min(self.array_tasks);
-        Layout::new(shards, last_index, jobs.saturating_sub(1))
+        TaskLayout::new(shards, last_index, jobs.saturating_sub(1))
     }
 
     /// The layout on an empty cluster, for a user who has no limit.
-    pub(crate) fn at_best(&self, shards: &[u64]) -> Layout {
+    pub(crate) fn at_best(&self, shards: &[u64]) -> TaskLayout {
         self.layout(shards, self.share(shards.len() as u64 + 1, 0))
     }
 
@@ -65,7 +65,7 @@ impl Limits {
     ///
     /// A user's limit comes from a hierarchy of accounts, partitions and qualities of service.
     /// `sbatch --test-only` applies it and `MaxJobCount`, so it is asked and not imitated.
-    pub(super) fn now(&self, scripts: &Scripts, shards: &[u64]) -> Result<Layout> {
+    pub(super) fn now(&self, scripts: &Scripts, shards: &[u64]) -> Result<TaskLayout> {
         let wanted = shards.len() as u64 + 1;
         let objection = |jobs| client::rehearse(&scripts.rehearsal(jobs)).err();
         let tried = wanted.min(self.array_size.min(self.array_tasks).max(1));

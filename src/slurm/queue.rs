@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::client::{self, JobId};
-use super::places::Places;
+use super::folder::JobFolder;
 use super::script::out_of;
 use crate::error::Result;
 
@@ -18,11 +18,11 @@ pub(super) struct Live {
 
 /// A job is the folder's if it has the folder's mark. One of the `recorded` jobs may have none, if
 /// the first release submitted it or the site rewrites comments: then its script tells.
-pub(super) fn live(places: &Places, cluster: Option<&str>, recorded: &[JobId]) -> Result<Live> {
+pub(super) fn live(folder: &JobFolder, cluster: Option<&str>, recorded: &[JobId]) -> Result<Live> {
     // Asking by number is an error once Slurm has forgotten the job.
     let arguments = ["--me", "--all", "--noheader", "--format=%F|%A|%r|%k"];
     let queue = client::ask("squeue", cluster, &arguments)?;
-    let mark = places.mark();
+    let mark = folder.mark();
     // An array has a line for each task that has started.
     let mut is_ours = BTreeMap::new();
     let mut live = Live::default();
@@ -39,7 +39,7 @@ pub(super) fn live(places: &Places, cluster: Option<&str>, recorded: &[JobId]) -
             None if recorded.iter().any(|job| job.number == number) => {
                 let arguments = ["write", "batch_script", task, "-"];
                 let script = client::ask("scontrol", cluster, &arguments)?;
-                out_of(&script).is_some_and(|out| places.is_at(Path::new(&out)))
+                out_of(&script).is_some_and(|out| folder.is_at(Path::new(&out)))
             }
             None => false,
         };

@@ -5,7 +5,7 @@ use std::fs;
 use serde::{Deserialize, Serialize};
 
 use super::client::JobId;
-use super::places::Places;
+use super::folder::JobFolder;
 use crate::error::Result;
 use crate::experiment::Plan;
 use crate::store;
@@ -49,22 +49,22 @@ impl Request {
 
 impl Record {
     /// The first release wrote none.
-    pub(super) fn read(places: &Places) -> Option<Self> {
-        serde_json::from_slice(&fs::read(places.slurm(SUBMISSION)).ok()?).ok()
+    pub(super) fn read(folder: &JobFolder) -> Option<Self> {
+        serde_json::from_slice(&fs::read(folder.slurm(SUBMISSION)).ok()?).ok()
     }
 
-    pub(super) fn write(&self, places: &Places) -> Result<()> {
+    pub(super) fn write(&self, folder: &JobFolder) -> Result<()> {
         let json = serde_json::to_vec(self).expect("a record is plain data");
-        store::replace(&places.slurm(SUBMISSION), &json)
+        store::replace(&folder.slurm(SUBMISSION), &json)
     }
 }
 
-pub(super) fn read_jobs(places: &Places) -> Vec<JobId> {
-    let lines = fs::read_to_string(places.slurm(JOBS)).unwrap_or_default();
+pub(super) fn read_jobs(folder: &JobFolder) -> Vec<JobId> {
+    let lines = fs::read_to_string(folder.slurm(JOBS)).unwrap_or_default();
     lines.lines().filter_map(JobId::parse).collect()
 }
 
-pub(super) fn write_jobs(places: &Places, jobs: &[JobId]) -> Result<()> {
+pub(super) fn write_jobs(folder: &JobFolder, jobs: &[JobId]) -> Result<()> {
     let lines: String = jobs.iter().map(JobId::line).collect();
-    store::replace(&places.slurm(JOBS), lines.as_bytes())
+    store::replace(&folder.slurm(JOBS), lines.as_bytes())
 }

@@ -5,9 +5,9 @@
 
 use std::path::Path;
 
-use super::layout::{Array, Layout};
-use super::places::{EXPERIMENT, Places};
-use super::settings::Settings;
+use super::folder::{EXPERIMENT, JobFolder};
+use super::layout::{Array, TaskLayout};
+use super::settings::SbatchOptions;
 use crate::error::{At, Error, Result};
 use crate::text::{quoted, ranges};
 
@@ -28,10 +28,10 @@ pub(crate) struct Scripts {
     logs: String,
     /// The user's own, and the folder's mark.
     comment: String,
-    pub(super) settings: Settings,
+    pub(super) settings: SbatchOptions,
 }
 
-/// As one word of a shell.
+/// Quotes a text as one word of a shell.
 pub(crate) fn quote(text: &str) -> String {
     shlex::try_quote(text)
         .expect("no path or argument holds a NUL")
@@ -58,27 +58,27 @@ pub(super) fn out_of(script: &str) -> Option<String> {
 
 impl Scripts {
     pub(crate) fn new(
-        places: &Places,
+        folder: &JobFolder,
         threads: Option<u64>,
         flags: &[String],
-        settings: Settings,
+        settings: SbatchOptions,
     ) -> Result<Self> {
         let program = std::env::current_exe().at("find", Path::new("this program"))?;
         // SLURM_CPUS_PER_TASK is set only where the job asked for a number.
         let allotted = r#""${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}""#.to_owned();
         let threads = threads.map_or(allotted, |threads| threads.to_string());
         Ok(Self {
-            shards: places.shards,
+            shards: folder.shards,
             program: quote(text_of(&program)?),
-            out: quote(text_of(&places.out)?),
+            out: quote(text_of(&folder.out)?),
             flags: [&[format!("--threads {threads}")], flags]
                 .concat()
                 .join(" "),
-            logs: text_of(&places.slurm("logs"))?.replace('%', "%%"),
+            logs: text_of(&folder.slurm("logs"))?.replace('%', "%%"),
             comment: match &settings.comment {
                 // squeue shows a job on one line.
-                Some(own) => format!("{} {}", own.replace('\n', " "), places.mark()),
-                None => places.mark(),
+                Some(own) => format!("{} {}", own.replace('\n', " "), folder.mark()),
+                None => folder.mark(),
             },
             settings,
         })
@@ -116,7 +116,9 @@ impl Scripts {
     /// one which lacks its value is refused, and does not swallow one of ours.
     pub(super) fn rehearsal(&self, jobs: u64) -> Submission {
         let mut arguments = vec!["--test-only".to_owned()];
-        arguments.extend((jobs > 1).then(|| format!("--array=0-{}", jobs - 1)));
+        if jobs > 1 {
+            arguments.push(format!("--array=0-{}", jobs - 1));
+        }
         arguments.extend(self.arguments("shard", "%j"));
         Submission {
             arguments,
@@ -142,12 +144,7 @@ impl Scripts {
     /// The command for `$shard`. The number of shards is written out: Slurm's task count is only
     /// that of one array.
     fn run(&self) -> String {
-        let Self {
-            shards: of,
-            program,
-            flags,
-            ..
-        } = self;
+        let (of, program, flags) = (self.shards, &self.program, &self.flags);
         format!(
             "{program} run \"$out/slurm/{EXPERIMENT}\" \\\n    \
              --shard \"$shard/{of}\" --out \"$out/shards/$shard-of-{of}\" \\\n    \
@@ -182,7 +179,7 @@ impl Scripts {
         )
     }
 
-    pub(super) fn arrays(&self, layout: &Layout) -> Vec<Submission> {
+    pub(super) fn arrays(&self, layout: &TaskLayout) -> Vec<Submission> {
         let submission = |array: &Array| {
             let (log, essential) = match &array.indices()[..] {
                 [] => ("%j", Vec::new()),
@@ -194,11 +191,7 @@ impl Scripts {
     }
 
     pub(super) fn merge(&self, arrays: &[String]) -> Submission {
-        let Self {
-            shards: of,
-            program,
-            ..
-        } = self;
+        let (of, program) = (self.shards, &self.program);
         let mut essential = Vec::new();
         if !arrays.is_empty() {
             essential.push(format!("--dependency=afterok:{}", arrays.join(":")));
@@ -213,7 +206,7 @@ impl Scripts {
     }
 
     /// Every call that would be made, as shell commands.
-    pub(crate) fn preview(&self, layout: &Layout) -> String {
+    pub(crate) fn preview(&self, layout: &TaskLayout) -> String {
         let mut submissions = self.arrays(layout);
         let jobs: Vec<String> = (1..=submissions.len())
             .map(|array| format!("ARRAY_{array}"))

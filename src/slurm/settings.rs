@@ -71,8 +71,8 @@ pub(super) fn is_withheld(name: &str) -> bool {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Settings {
-    /// Without those for the cluster and for waiting.
+pub(crate) struct SbatchOptions {
+    /// The arguments to pass on: all but those for the cluster and for waiting.
     pub(super) arguments: Vec<String>,
     /// `None` for the local one. It may be a list, until sbatch has chosen.
     pub(super) cluster: Option<String>,
@@ -127,7 +127,7 @@ fn options_in(word: &str) -> Vec<Typed<'_>> {
     options
 }
 
-impl Settings {
+impl SbatchOptions {
     pub(crate) fn new(arguments: &[String]) -> Result<Self> {
         let mut settings = Self::from_arguments(arguments)?;
         let named = |name| Some((name, std::env::var(name).ok().filter(|v| !v.is_empty())?));
@@ -220,8 +220,8 @@ impl Settings {
 mod tests {
     use super::*;
 
-    fn read(line: &str) -> Result<Settings> {
-        Settings::from_arguments(&shlex::split(line).unwrap())
+    fn read(line: &str) -> Result<SbatchOptions> {
+        SbatchOptions::from_arguments(&shlex::split(line).unwrap())
     }
 
     #[test]

@@ -1,9 +1,9 @@
 //! One submission, which may be refused, fail or be killed at any point.
 
 use super::client::{self, JobId};
-use super::layout::Layout;
-use super::limits::Limits;
-use super::places::{EXPERIMENT, Places};
+use super::folder::{EXPERIMENT, JobFolder};
+use super::layout::TaskLayout;
+use super::limits::ClusterLimits;
 use super::queue::{self, Live};
 use super::record::{self, Record, Request, Stage};
 use super::script::Scripts;
@@ -18,7 +18,7 @@ pub(crate) enum Attempt {
 
 pub(crate) struct Submitted {
     pub(crate) shards: Vec<u64>,
-    pub(crate) layout: Layout,
+    pub(crate) layout: TaskLayout,
     /// The merge is the last.
     pub(crate) jobs: Vec<JobId>,
 }
@@ -33,7 +33,7 @@ pub(crate) struct Earlier {
 }
 
 impl Earlier {
-    pub(crate) fn refusal(&self, places: &Places) -> Error {
+    pub(crate) fn refusal(&self, folder: &JobFolder) -> Error {
         let remedy = match (self.is_same, self.is_cut_short) {
             (false, _) => ", from another command; wait until they have ended",
             (true, false) => "; add --wait to wait for them",
@@ -41,7 +41,7 @@ impl Earlier {
         };
         Error::Input(format!(
             "jobs for {} are still queued or running{remedy}, or run `{}`",
-            places.out.display(),
+            folder.out.display(),
             client::cancel_command(&self.jobs)
         ))
     }
@@ -49,27 +49,27 @@ impl Earlier {
 
 /// `experiment` is the text that the tasks are to read.
 pub(crate) fn submit(
-    places: &Places,
+    folder: &JobFolder,
     scripts: &mut Scripts,
     experiment: &str,
     request: &Request,
 ) -> Result<Attempt> {
     client::check_installed()?;
-    let _lock = Lock::take(&places.slurm("logs"))?;
-    if let Some(earlier) = earlier(places, scripts, experiment, request)? {
+    let _lock = Lock::take(&folder.slurm("logs"))?;
+    if let Some(earlier) = earlier(folder, scripts, experiment, request)? {
         return Ok(Attempt::Busy(earlier));
     }
-    let shards = places.to_submit(&request.plan, request.force, request.retries_crashed)?;
-    let limits = Limits::ask(scripts).unwrap_or_default();
+    let shards = folder.to_submit(&request.plan, request.force, request.retries_crashed)?;
+    let limits = ClusterLimits::ask(scripts).unwrap_or_default();
     let layout = limits.now(scripts, &shards)?;
     if request.retries_crashed {
-        places.drop_crashed(&request.plan)?;
+        folder.drop_crashed(&request.plan)?;
     }
     // The tasks read a copy, so that editing the file cannot change a queued job.
-    store::replace(&places.slurm(EXPERIMENT), experiment.as_bytes())?;
+    store::replace(&folder.slurm(EXPERIMENT), experiment.as_bytes())?;
 
     let mut jobs = Vec::new();
-    if let Err(error) = submit_all(places, scripts, &layout, request, &mut jobs) {
+    if let Err(error) = submit_all(folder, scripts, &layout, request, &mut jobs) {
         // If this fails too, the next command finds the jobs.
         let _ = client::cancel(&jobs);
         return Err(error);
@@ -93,28 +93,28 @@ fn choose_cluster(scripts: &mut Scripts) -> Result<()> {
     Ok(())
 }
 
-/// If there is none, `scripts` are left with one cluster.
+/// Looks for live jobs of an earlier submission. If none, `scripts` is left with one cluster.
 fn earlier(
-    places: &Places,
+    folder: &JobFolder,
     scripts: &mut Scripts,
     experiment: &str,
     request: &Request,
 ) -> Result<Option<Earlier>> {
-    let (record, recorded) = (Record::read(places), record::read_jobs(places));
+    let (record, recorded) = (Record::read(folder), record::read_jobs(folder));
     let last_cluster = client::cluster_of(&recorded)
         .or_else(|| record.as_ref().and_then(|record| record.cluster.as_deref()));
     let is_known = record.is_some() || !recorded.is_empty();
     let mut live = match is_known {
-        true => queue::live(places, last_cluster, &recorded)?,
+        true => queue::live(folder, last_cluster, &recorded)?,
         false => Live::default(),
     };
     if live.jobs.is_empty() {
         choose_cluster(scripts)?;
         if !is_known {
             // The folder may have been deleted under its jobs. If the cluster is at fault, sbatch says how.
-            live = queue::live(places, scripts.cluster(), &[]).unwrap_or_default();
+            live = queue::live(folder, scripts.cluster(), &[]).unwrap_or_default();
         } else if last_cluster != scripts.cluster() {
-            live = queue::live(places, scripts.cluster(), &[])?;
+            live = queue::live(folder, scripts.cluster(), &[])?;
         }
     }
     if live.jobs.is_empty() {
@@ -129,7 +129,7 @@ fn earlier(
     let is_same = match record {
         Some(record) => record.request.answers(request),
         None => {
-            let copy = std::fs::read_to_string(places.slurm(EXPERIMENT));
+            let copy = std::fs::read_to_string(folder.slurm(EXPERIMENT));
             !request.force && copy.is_ok_and(|copy| copy == experiment)
         }
     };
@@ -141,15 +141,15 @@ fn earlier(
 }
 
 fn submit_all(
-    places: &Places,
+    folder: &JobFolder,
     scripts: &Scripts,
-    layout: &Layout,
+    layout: &TaskLayout,
     request: &Request,
     jobs: &mut Vec<JobId>,
 ) -> Result<()> {
     // Results go only once Slurm has taken every job. The tasks cannot clear their own folders,
     // since a requeue would then wipe a shard's work.
-    let clears = request.force && places.has_results();
+    let clears = request.force && folder.has_results();
     let mut record = Record {
         stage: if clears {
             Stage::Holding
@@ -159,21 +159,21 @@ fn submit_all(
         cluster: scripts.cluster().map(str::to_owned),
         request: request.clone(),
     };
-    record::write_jobs(places, jobs)?;
-    record.write(places)?;
+    record::write_jobs(folder, jobs)?;
+    record.write(folder)?;
     for array in scripts.arrays(layout) {
         jobs.push(client::submit(&array, clears)?);
-        record::write_jobs(places, jobs)?;
+        record::write_jobs(folder, jobs)?;
     }
     let merge = scripts.merge(&client::numbers(jobs));
     jobs.push(client::submit(&merge, clears)?);
-    record::write_jobs(places, jobs)?;
+    record::write_jobs(folder, jobs)?;
     if clears {
-        places.clear()?;
+        folder.clear()?;
         if !scripts.settings.hold {
             client::release(jobs)?;
         }
     }
     record.stage = Stage::Whole;
-    record.write(places)
+    record.write(folder)
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use super::client::{self, JobId};
-use super::places::Places;
+use super::folder::JobFolder;
 use super::queue;
 use crate::error::{Error, Result};
 use crate::experiment::Plan;
@@ -54,25 +54,25 @@ fn wait(world: &mut impl World, mut note: impl FnMut(String)) -> Result<()> {
 }
 
 /// Make it before the jobs, so that it notices even a merge that is over at once.
-pub(crate) struct Watch<'a> {
-    places: &'a Places,
+pub(crate) struct JobWatch<'a> {
+    folder: &'a JobFolder,
     plan: &'a Plan,
     jobs: Vec<JobId>,
     summary: Option<SystemTime>,
 }
 
-fn summary_written(places: &Places) -> Option<SystemTime> {
-    let summary = places.out.join("summary.csv").metadata().ok()?;
+fn summary_written(folder: &JobFolder) -> Option<SystemTime> {
+    let summary = folder.out.join("summary.csv").metadata().ok()?;
     summary.modified().ok()
 }
 
-impl<'a> Watch<'a> {
-    pub(crate) fn new(places: &'a Places, plan: &'a Plan) -> Self {
+impl<'a> JobWatch<'a> {
+    pub(crate) fn new(folder: &'a JobFolder, plan: &'a Plan) -> Self {
         Self {
-            places,
+            folder,
             plan,
             jobs: Vec::new(),
-            summary: summary_written(places),
+            summary: summary_written(folder),
         }
     }
 
@@ -82,12 +82,12 @@ impl<'a> Watch<'a> {
     }
 }
 
-impl World for Watch<'_> {
+impl World for JobWatch<'_> {
     fn pause(&mut self, longest: Duration) -> bool {
         let started = Instant::now();
         while started.elapsed() < longest {
             std::thread::sleep(GLANCE);
-            let written = summary_written(self.places);
+            let written = summary_written(self.folder);
             if written.is_some() && written != self.summary {
                 self.summary = written;
                 return true;
@@ -97,14 +97,14 @@ impl World for Watch<'_> {
     }
 
     fn has_live_jobs(&mut self) -> Result<bool> {
-        let live = queue::live(self.places, client::cluster_of(&self.jobs), &self.jobs)?;
+        let live = queue::live(self.folder, client::cluster_of(&self.jobs), &self.jobs)?;
         // Others are those of a later command.
         let is_awaited = |job: &JobId| self.jobs.iter().any(|own| own.number == job.number);
         Ok(live.jobs.iter().any(is_awaited))
     }
 
     fn is_merged(&mut self) -> bool {
-        self.places.is_done(self.plan, false).unwrap_or(false)
+        self.folder.is_done(self.plan, false).unwrap_or(false)
     }
 }
 

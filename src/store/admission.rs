@@ -19,7 +19,7 @@ pub(super) struct Admission {
 }
 
 impl Admission {
-    /// It changes no file.
+    /// Decides what running `plan` in `dir` would remove. It changes no file.
     pub(super) fn of(dir: &Path, plan: &Plan, force: bool) -> Result<Self> {
         let mut admission = if force {
             Self::afresh(dir)?

@@ -27,7 +27,7 @@ const MOST_OPEN: usize = 64;
 #[derive(Debug)]
 pub(super) struct Batch {
     trials: Vec<Trial>,
-    /// Of each trial, where the folder has metrics.
+    /// Each trial's metrics. Empty if the folder has none.
     metrics: Vec<Vec<Option<f64>>>,
     text: Vec<u8>,
 }
@@ -51,7 +51,7 @@ pub(super) struct CaseWriter {
     /// The rows in the CSV, and those that this shard should have.
     written: u64,
     wanted: u64,
-    /// Of the rows in the CSV. It is emptied once `summary` is final.
+    /// The statistics of the rows in the CSV. It is emptied once `summary` is final.
     accumulator: Accumulator,
     summary: Option<Arc<Summary>>,
     /// Batches that came early, by their first index.
@@ -67,7 +67,7 @@ pub(super) struct CaseWriter {
 }
 
 impl CaseWriter {
-    /// For a case that has no row and no journal, and whose CSV has so many bytes.
+    /// A writer for a case with no row and no journal yet, whose CSV has `length` bytes.
     pub(super) fn new(
         dir: &Path,
         plan: &Plan,
@@ -235,7 +235,7 @@ impl CaseWriter {
         self.spare_files()
     }
 
-    /// Of the rows before the first gap. A signal is never kept waiting for a long file to be read
+    /// Sums up the rows before the first gap. A signal never waits for a long file to be read
     /// again: the percentiles that need that are left for the run that finishes the case.
     pub(super) fn summary(&self) -> Result<Arc<Summary>> {
         if let Some(summary) = &self.summary {

@@ -22,7 +22,7 @@ pub(super) fn push_count(text: &mut Vec<u8>, count: u64, end: u8) {
     }
 }
 
-/// The same for a count that may not be known.
+/// Like [`push_count`], but an unknown count is an empty cell.
 #[inline(always)]
 pub(super) fn push_known(text: &mut Vec<u8>, count: Option<u64>, end: u8) {
     match count {
@@ -31,7 +31,7 @@ pub(super) fn push_known(text: &mut Vec<u8>, count: Option<u64>, end: u8) {
     }
 }
 
-/// As seconds, with nine decimals.
+/// Writes nanoseconds as seconds, with nine decimals.
 pub(super) fn push_nanos(text: &mut Vec<u8>, nanos: u64) {
     let _ = write!(text, "{}.{:09}", nanos / BILLION, nanos % BILLION);
 }
@@ -56,7 +56,7 @@ pub(super) fn push_curve(text: &mut Vec<u8>, points: &[Point]) {
     text.pop_if(|_| !points.is_empty());
 }
 
-/// In its shortest plain form. Most are whole, and those are written several times as fast.
+/// Writes the shortest plain form. Most values are whole, and those are several times as fast.
 #[inline(always)]
 pub(super) fn push_real(text: &mut Vec<u8>, value: Option<f64>, end: u8) {
     match value {

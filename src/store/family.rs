@@ -10,11 +10,11 @@ use crate::experiment::Plan;
 use crate::stats::{Accumulator, Summary};
 
 pub(crate) struct Family {
-    /// That of its cases, less the instance.
+    /// The label of its cases, without the instance.
     pub(crate) label: String,
-    /// Of its cases, in the plan.
+    /// The indices of its cases in the plan.
     pub(crate) places: Vec<usize>,
-    /// Of all their trials as one sample.
+    /// The summary of all their trials, pooled.
     pub(crate) summary: Summary,
 }
 

@@ -107,9 +107,11 @@ pub(super) fn sync(dir: &Path, paths: impl ExactSizeIterator<Item = PathBuf>) ->
             synced => synced.at("write", &path)?,
         }
     }
-    for folder in [TRIALS, JOURNAL, ""].iter().filter(|_| count > 0) {
-        // Not every system can open a folder, or sync one.
-        let _ = File::open(dir.join(folder)).and_then(|folder| folder.sync_all());
+    if count > 0 {
+        for folder in [TRIALS, JOURNAL, ""] {
+            // Not every system can open a folder, or sync one.
+            let _ = File::open(dir.join(folder)).and_then(|folder| folder.sync_all());
+        }
     }
     Ok(())
 }
@@ -121,7 +123,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     replace_with(path, |file| file.write_all(bytes))
 }
 
-/// The same in a folder that exists, and for what is too large to hold in memory twice.
+/// Like [`replace`], but the folder must exist, and the contents are streamed.
 pub(super) fn replace_with(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&mut File>) -> io::Result<()>,

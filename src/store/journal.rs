@@ -25,7 +25,7 @@ struct Run {
 #[derive(Debug)]
 pub(super) struct Journal {
     file: Appender,
-    /// By the index of the first row. They never overlap.
+    /// The runs, by the index of their first row. They never overlap.
     runs: BTreeMap<u64, Run>,
     /// The first index and the end of the run on the last lines.
     last: Option<Range<u64>>,
@@ -33,7 +33,7 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    /// One that has no file yet.
+    /// An empty journal. Its file is made at the first write.
     pub(super) fn new(path: PathBuf) -> Self {
         Self {
             file: Appender::new(path, 0),

@@ -47,10 +47,7 @@ fn is_ignored_in(dir: &Path) -> bool {
 /// Refuses a plan if one of its labels would share files with another, or with one that the folder
 /// keeps from earlier runs.
 pub(super) fn check(dir: &Path, asked: &Plan, kept: Option<&Plan>) -> Result<()> {
-    let labels = kept.into_iter().chain([asked]).flat_map(|plan| {
-        let cases = plan.cases.iter().map(|case| &*case.label);
-        cases.chain(plan.enumerations.iter().map(|e| &*e.label))
-    });
+    let labels = kept.into_iter().chain([asked]).flat_map(Plan::labels);
     match alike(labels) {
         Some((first, second)) if is_ignored_in(dir) => Err(Error::Input(format!(
             "the file system of {} ignores letter case, so {first} and {second} would share one \

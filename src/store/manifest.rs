@@ -22,7 +22,7 @@ const LARGEST_FILE: u64 = 1 << 29;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub(super) format: u64,
-    /// Of the program that last wrote it.
+    /// The version of lasvegas that last wrote the file.
     version: String,
     #[serde(rename = "experiment")]
     pub(crate) plan: Plan,
@@ -162,7 +162,7 @@ impl Manifest {
 pub(super) enum Found {
     Nothing,
     Sound(Box<Manifest>),
-    /// With the cause.
+    /// It cannot be read, for this reason.
     Damaged(String),
 }
 
@@ -188,7 +188,7 @@ pub(super) fn files_of(dir: &Path, plan: &Plan) -> impl Iterator<Item = PathBuf>
         .chain(data_of(dir, plan))
 }
 
-/// Those of its cases and enumerations.
+/// The files that the plan's cases and enumerations may have.
 pub(super) fn data_of(dir: &Path, plan: &Plan) -> impl Iterator<Item = PathBuf> {
     let cases = plan.cases.iter().map(|case| (TRIALS, &case.label));
     let enumerations = plan.enumerations.iter().map(|e| (ENUMERATIONS, &e.label));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::algorithm::Mark;
 
-/// By the label of the case.
+/// Each set and map is keyed by the label of the case.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Marks {
@@ -72,7 +72,7 @@ impl Marks {
         };
     }
 
-    /// Those of a case in a merged folder. Each shard comes with the place that each of its
+    /// Combines the shards' marks for one case. Each shard comes with the index that each of its
     /// sittings has there.
     pub(super) fn merge(&mut self, label: &str, shards: &[(&Self, Vec<usize>)]) {
         self.took_turns = shards.iter().all(|(shard, _)| shard.took_turns);
@@ -83,12 +83,8 @@ impl Marks {
                 self.add(label, mark);
             }
             self.add_retried(label, shard.retried(label));
-            sittings.extend(
-                shard
-                    .timed_in(label)
-                    .iter()
-                    .filter_map(|&at| places.get(at)),
-            );
+            let timed_in = shard.timed_in(label);
+            sittings.extend(timed_in.iter().filter_map(|&at| places.get(at)));
         }
         if shards.iter().any(|(shard, _)| !shard.timed_in.is_empty()) {
             self.set_timed_in(label, sittings);

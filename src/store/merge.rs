@@ -65,15 +65,9 @@ impl Shards {
         }
         store.record(|merged| {
             let earlier = merged.sittings.clone();
-            for (_, shard) in &self.folders {
-                merged.sittings.extend(
-                    shard
-                        .sittings
-                        .iter()
-                        .filter(|s| !earlier.contains(s))
-                        .cloned(),
-                );
-            }
+            let all = self.folders.iter().flat_map(|(_, shard)| &shard.sittings);
+            let new = all.filter(|sitting| !earlier.contains(sitting));
+            merged.sittings.extend(new.cloned());
             let place = |sitting| merged.sittings.iter().position(|other| other == sitting);
             let shards = self.folders.iter().map(|(_, shard)| {
                 (

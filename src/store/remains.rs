@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::counts;
 use super::files::{self, CLAIMS, ENUMERATIONS, JOURNAL, SUMMARY, TRIALS};
-use super::{counts, row};
 
 /// The files that only a run can have written, judged by their names and first lines. None, if
 /// the folder is not plainly a result folder.
@@ -19,7 +19,7 @@ pub(super) fn files(dir: &Path) -> Vec<PathBuf> {
     };
     let mut ours = Vec::new();
     for (folder, header) in [
-        (TRIALS, row::HEADER),
+        (TRIALS, "case,algorithm,n,seed,trial,outcome,tries,"),
         (ENUMERATIONS, counts::HEADER),
         (JOURNAL, ""),
     ] {

@@ -17,12 +17,12 @@ use crate::stats::{Accumulator, Estimate, Reported, Summary, Verdict};
 
 pub(crate) struct Results {
     pub(crate) plan: Plan,
-    /// For each case of the plan, of its trials before the first gap.
+    /// For each case of the plan, the summary of its trials before the first gap.
     pub(crate) summaries: Vec<Arc<Summary>>,
     /// For each enumeration of the plan that is finished, its counts by first cell.
     pub(crate) counts: Vec<Option<Vec<u64>>>,
     pub(crate) marks: Marks,
-    /// Each, or after [`read_with`](Self::read_with) only those that a claim names.
+    /// All families; but [`read_with`](Self::read_with) reads only those that a claim names.
     pub(crate) families: Vec<Family>,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Finding {
 pub(crate) struct Count {
     pub(crate) enumeration: String,
     pub(crate) count: Option<u64>,
-    /// It is one shard's part of the count.
+    /// Whether this is only one shard's part of the count.
     pub(crate) partial: bool,
 }
 

@@ -5,15 +5,12 @@ use super::cells::{self, known, real, whole};
 use crate::algorithm::{Columns, Outcome, Row, Trial};
 use crate::experiment::{CasePlan, Plan, Shard};
 
-pub(super) const HEADER: &str =
-    "case,algorithm,n,seed,trial,outcome,tries,restarts,steps,last_try_steps";
-
 /// The form of one case's lines.
 #[derive(Clone, Debug)]
 pub(super) struct RowFormat {
     /// The fields that every line shares, with the comma after them.
     prefix: String,
-    /// How many follow those.
+    /// The number of fields after the prefix.
     fields: usize,
     pub(super) columns: Columns,
     shard: Shard,
@@ -33,12 +30,8 @@ impl RowFormat {
     }
 
     pub(super) fn header(&self) -> String {
-        let (mut names, curve) = (vec![HEADER], self.columns.curve_name());
-        names.extend(self.columns.seconds.then_some("seconds"));
-        names.extend(self.columns.numbers());
-        names.extend(self.columns.curve.as_ref().map(|_| &*curve));
-        names.extend(self.columns.solution.then_some("solution"));
-        names.join(",") + "\n"
+        let names = self.columns.names().join(",");
+        format!("{},{names}\n", Columns::IDENTITY.join(","))
     }
 
     /// A bound on the bytes of a line, so that a damaged file cannot fill the memory.

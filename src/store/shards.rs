@@ -130,20 +130,17 @@ fn difference(plan: &Plan, model: &Plan) -> Option<String> {
             .find(|item| those.binary_search(item).is_err())
             .cloned()
     };
-    top_up::conflict(
-        plan,
-        &Plan {
-            shard: plan.shard,
-            ..model.clone()
-        },
-    )
-    .or_else(|| (plan.columns != model.columns).then(|| "it has other columns".to_owned()))
-    .or_else(|| {
-        (plan.best_known != model.best_known).then(|| "it has other best known values".to_owned())
-    })
-    .or_else(|| lone(&has, &wants).map(|item| format!("only it has {item}")))
-    .or_else(|| lone(&wants, &has).map(|item| format!("it lacks {item}")))
-    .or_else(|| (plan.claims != model.claims).then(|| "it has other claims".to_owned()))
+    let (shard, model) = (plan.shard, model.clone());
+    let model = &Plan { shard, ..model };
+    top_up::conflict(plan, model)
+        .or_else(|| (plan.columns != model.columns).then(|| "it has other columns".to_owned()))
+        .or_else(|| {
+            (plan.best_known != model.best_known)
+                .then(|| "it has other best known values".to_owned())
+        })
+        .or_else(|| lone(&has, &wants).map(|item| format!("only it has {item}")))
+        .or_else(|| lone(&wants, &has).map(|item| format!("it lacks {item}")))
+        .or_else(|| (plan.claims != model.claims).then(|| "it has other claims".to_owned()))
 }
 
 /// Each label that `plan` asks for and the folder has not finished, with how far it has come.

@@ -1,6 +1,5 @@
 //! summary.csv and claims.csv.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Results;
@@ -14,6 +13,13 @@ use crate::text::spreadsheet_safe;
 /// A column's name, and what makes its cell.
 type Column = (String, Box<dyn Fn(&CasePlan, &Summary) -> Option<String>>);
 
+fn column(
+    name: impl Into<String>,
+    cell: impl Fn(&CasePlan, &Summary) -> Option<String> + 'static,
+) -> Column {
+    (name.into(), Box::new(cell))
+}
+
 impl Results {
     pub(super) fn write(&self, dir: &Path) -> Result<()> {
         write_csv(&dir.join(SUMMARY), self.summary_rows())?;
@@ -26,25 +32,18 @@ impl Results {
         header.extend(Summary::columns());
         header.extend(Limits::PARAMS.iter().map(|limit| limit.name.to_owned()));
         header.extend(columns.iter().map(|column| spreadsheet_safe(&column.0)));
-        let rows =
-            cases
-                .iter()
-                .zip(&self.summaries)
-                .enumerate()
-                .map(move |(at, (case, summary))| {
-                    let mut row = texts([&case.label, &case.algorithm]);
-                    row.push(case.n.map(|n| n.to_string()).unwrap_or_default());
-                    row.extend(texts([summary.trials, summary.solved]));
-                    row.push(self.is_complete(at).to_string());
-                    row.extend(summary.cells());
-                    row.extend(case.limits.texts().map(|limit| limit.1.unwrap_or_default()));
-                    row.extend(
-                        columns
-                            .iter()
-                            .map(|column| column.1(case, summary).unwrap_or_default()),
-                    );
-                    row
-                });
+        let rows = cases.iter().enumerate().map(move |(at, case)| {
+            let summary = &self.summaries[at];
+            let mut row = texts([&case.label, &case.algorithm]);
+            row.push(case.n.map(|n| n.to_string()).unwrap_or_default());
+            row.extend(texts([summary.trials, summary.solved]));
+            row.push(self.is_complete(at).to_string());
+            row.extend(summary.cells());
+            row.extend(case.limits.texts().map(|limit| limit.1.unwrap_or_default()));
+            let last = columns.iter().map(|(_, cell)| cell(case, summary));
+            row.extend(last.map(Option::unwrap_or_default));
+            row
+        });
         [header].into_iter().chain(rows)
     }
 
@@ -75,69 +74,49 @@ fn texts(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 /// The parameters, and then what seconds, metrics and programs add. Where one of those has a
 /// parameter's name, the parameter wins.
 fn last_columns(plan: &Plan) -> Vec<Column> {
-    let parameters: BTreeSet<&str> = plan
-        .cases
-        .iter()
-        .flat_map(|c| c.parameters.iter().map(|named| &*named.0))
-        .collect();
-    let mut added = Vec::<Column>::new();
+    let (parameters, mut added) = (plan.parameters(), Vec::new());
     if plan.columns.seconds {
         added.extend(mean_columns("seconds"));
-        for (at, name) in ["seconds_p50", "seconds_p90", "seconds_p99"]
-            .into_iter()
-            .enumerate()
-        {
-            added.push((
-                name.into(),
-                Box::new(move |_, summary| {
-                    Some(number(
-                        summary.spread(Quantity::Seconds).percentiles[at]? as f64 / 1e9,
-                    ))
-                }),
-            ));
+        for (at, percent) in [50, 90, 99].into_iter().enumerate() {
+            added.push(column(format!("seconds_p{percent}"), move |_, summary| {
+                let nanos = summary.spread(Quantity::Seconds).percentiles[at]?;
+                Some(number(nanos as f64 / 1e9))
+            }));
         }
     }
-    added.extend(
-        plan.columns
-            .metrics
-            .iter()
-            .flat_map(|name| mean_columns(name)),
-    );
+    for metric in &plan.columns.metrics {
+        added.extend(mean_columns(metric));
+    }
     if plan.columns.usage {
         for outcome in Outcome::OF_PROGRAMS {
             let name = outcome.name().replace("max_memory", "out_of_memory");
-            added.push((
-                name,
-                Box::new(move |_, summary| Some(summary.count(outcome).to_string())),
-            ));
+            added.push(column(name, move |_, it| {
+                Some(it.count(outcome).to_string())
+            }));
         }
     }
-    let instance =
-        |case: &CasePlan| Some(spreadsheet_safe(case.program.as_ref()?.instance.as_ref()?));
-    if plan.cases.iter().any(|case| instance(case).is_some()) {
-        added.push(("instance".into(), Box::new(move |case, _| instance(case))));
+    if !plan.instances().is_empty() {
+        added.push(column("instance", |case, _| {
+            case.instance().map(spreadsheet_safe)
+        }));
     }
     added.retain(|column| !parameters.contains(&*column.0));
-    let settings = parameters.into_iter().map(|name| -> Column {
+    let settings = parameters.into_iter().map(|name| {
         let key = name.to_owned();
-        (
-            name.to_owned(),
-            Box::new(move |case, _| Some(spreadsheet_safe(&case.setting(&key)?.to_string()))),
-        )
+        column(name, move |case, _| {
+            Some(spreadsheet_safe(&case.setting(&key)?.to_string()))
+        })
     });
     settings.chain(added).collect()
 }
 
 fn mean_columns(quantity: &str) -> [Column; 3] {
-    [(0, ""), (1, "_low"), (2, "_high")].map(|(at, end)| -> Column {
+    [(0, ""), (1, "_low"), (2, "_high")].map(|(at, end)| {
         let name = format!("mean_{quantity}");
-        (
-            format!("{name}{end}"),
-            Box::new(move |_, summary| {
-                let mean = summary.named(&name)?;
-                [mean.value, mean.low, mean.high][at].map(number)
-            }),
-        )
+        column(format!("{name}{end}"), move |_, summary| {
+            let mean = summary.named(&name)?;
+            [mean.value, mean.low, mean.high][at].map(number)
+        })
     })
 }
 

@@ -7,17 +7,10 @@ use crate::algorithm::Columns;
 use crate::experiment::{EnumerationPlan, Plan, ProgramPlan, Shard};
 use crate::text::quoted;
 
-/// Each label, with the name and the revision of the code behind it.
-fn revisions(plan: &Plan) -> impl Iterator<Item = (&str, &str, u32)> {
-    let cases = plan
-        .cases
-        .iter()
-        .map(|c| (&*c.label, &*c.algorithm, c.revision));
-    cases.chain(
-        plan.enumerations
-            .iter()
-            .map(|e| (&*e.label, &*e.label, e.revision)),
-    )
+/// The name and the revision of the code behind each case and enumeration.
+fn revisions(plan: &Plan) -> impl Iterator<Item = (&str, u32)> {
+    let cases = plan.cases.iter().map(|c| (&*c.algorithm, c.revision));
+    cases.chain(plan.enumerations.iter().map(|e| (&*e.label, e.revision)))
 }
 
 /// What keeps the rows of two plans apart, as "it has ...", where "it" holds `held`.
@@ -60,10 +53,8 @@ pub(super) fn conflict(held: &Plan, asked: &Plan) -> Option<String> {
             shard(asked.shard)
         ));
     }
-    let ours: HashMap<&str, u32> = revisions(asked)
-        .map(|(_, code, revision)| (code, revision))
-        .collect();
-    let revision = revisions(held).find_map(|(_, code, theirs)| {
+    let ours: HashMap<&str, u32> = revisions(asked).collect();
+    let revision = revisions(held).find_map(|(code, theirs)| {
         let ours = ours.get(code).filter(|&&ours| ours != theirs)?;
         Some(format!("it has revision {theirs} of {code}, not {ours}"))
     });
@@ -157,7 +148,7 @@ fn changed_meaning(held: &Plan, asked: &Plan) -> Option<String> {
 /// What is asked for comes first, in its own order, so that a topped-up folder equals a fresh one.
 /// What is no longer asked for stays, after it.
 pub(super) fn union(held: &Plan, asked: &Plan) -> Plan {
-    let labels: HashSet<&str> = revisions(asked).map(|(label, ..)| label).collect();
+    let labels: HashSet<&str> = asked.labels().collect();
     let rest = held.only(|label| !labels.contains(label));
     let mut plan = Plan {
         columns: held.columns.clone(),
@@ -178,8 +169,7 @@ pub(super) fn union(held: &Plan, asked: &Plan) -> Plan {
             plan.best_known.insert(path.clone(), value);
         }
     }
-    plan.set_aside
-        .extend(revisions(&rest).map(|(label, ..)| label.to_owned()));
+    plan.set_aside.extend(rest.labels().map(str::to_owned));
     plan.cases.extend(rest.cases);
     plan.enumerations.extend(rest.enumerations);
     let families = asked.families();

@@ -1,5 +1,7 @@
 //! A whole number as programs, spreadsheets and people write it: in a file, a flag or a report.
 
+use std::borrow::Cow;
+
 /// Marks that only ever group digits.
 const GROUPERS: [char; 7] = [' ', '_', '\'', '’', '\u{a0}', '\u{202f}', '\u{2009}'];
 
@@ -33,13 +35,17 @@ pub(crate) struct Thousands(Option<char>);
 
 impl Thousands {
     pub(crate) const COMMA: Self = Self(Some(','));
+    pub(crate) const UNKNOWN: Self = Self(None);
 
-    /// A cell with two such marks settles it. Failing that it is the comma, except between
-    /// semicolons, which spreadsheets write where the comma is the decimal mark.
+    /// A cell like `1.234.567` or `1.234,5` settles it. Failing that it is the comma,
+    /// except between semicolons, which spreadsheets write where the comma is the decimal mark.
     pub(crate) fn of<'a>(mut cells: impl Iterator<Item = &'a str>, semicolons: bool) -> Self {
         let shown = cells.find_map(|cell| {
-            let twice = |mark: &char| cell.matches(*mark).count() > 1 && has_thousands(cell, *mark);
-            [',', '.'].into_iter().find(twice)
+            let groups = |&mark: &char| match cell.split_once(if mark == ',' { '.' } else { ',' }) {
+                Some((whole, fraction)) => has_thousands(whole, mark) && is_digits(fraction),
+                None => cell.matches(mark).count() > 1 && has_thousands(cell, mark),
+            };
+            [',', '.'].into_iter().find(groups)
         });
         Self(shown.or((!semicolons).then_some(',')))
     }
@@ -47,7 +53,7 @@ impl Thousands {
 
 /// Whether the text is some kind of number, even one that is no count.
 pub(crate) fn is_number(text: &str) -> bool {
-    parse(text, Thousands(None)) != Err(NoCount::NotANumber)
+    parse(text, Thousands::UNKNOWN) != Err(NoCount::NotANumber)
 }
 
 /// Plain digits, as programs write them. Up to 19 cannot overflow.
@@ -82,6 +88,7 @@ pub(crate) fn parse(text: &str, thousands: Thousands) -> Result<Count, NoCount> 
             rounded: false,
         });
     }
+    let text = &*narrowed(text);
     let unsigned = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
     let (mantissa, exponent) = match unsigned.split_once(['e', 'E']) {
         Some((mantissa, power)) => (
@@ -125,7 +132,7 @@ pub(crate) fn value(text: &str, thousands: Thousands) -> Option<u64> {
 /// Any finite number, with either decimal mark. `1.250` has decimals unless the file is known to
 /// put points between thousands.
 pub(crate) fn real(text: &str, thousands: Thousands) -> Option<f64> {
-    let mut text = text.trim().replace('−', "-");
+    let mut text = narrowed(text.trim()).replace('−', "-");
     let is_grouping = |&mark: &char| {
         let mut parts = text
             .trim_start_matches('-')
@@ -147,6 +154,18 @@ pub(crate) fn real(text: &str, thousands: Thousands) -> Option<f64> {
         .parse()
         .ok()
         .filter(|x: &f64| x.is_finite())
+}
+
+/// The text with ASCII for the full-width digits and marks of East Asian keyboards.
+fn narrowed(text: &str) -> Cow<'_, str> {
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from((u32::from(c) - 0xFEE0) as u8),
+        _ => c,
+    };
+    match text.is_ascii() {
+        true => text.into(),
+        false => text.chars().map(narrow).collect(),
+    }
 }
 
 /// The parts before and after the decimal mark.
@@ -180,7 +199,7 @@ pub(crate) fn is_grouped(text: &str, mark: char) -> bool {
     is_grouped_by(text, mark, 3)
 }
 
-/// The same, with `size` digits in every group but the last: India writes 10,00,000.
+/// Like [`is_grouped`], with `size` digits in every group but the last: India writes 10,00,000.
 fn is_grouped_by(text: &str, mark: char, size: usize) -> bool {
     let groups: Vec<&str> = text.split(mark).collect();
     let [first, middle @ .., last] = &groups[..] else {

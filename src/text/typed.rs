@@ -1,7 +1,6 @@
 //! Numbers and names as people type them. An `Err` names the cause and the remedy.
 
-pub(crate) use super::count::is_grouped;
-use super::count::{self, NoCount, Thousands, digits};
+use super::count::{self, NoCount, Thousands, digits, is_grouped};
 use super::{grouped, quoted, quoted_up_to};
 
 /// The largest count: spreadsheets, R and pandas keep every number up to it whole.
@@ -23,7 +22,7 @@ pub(crate) fn count(text: &str, min: u64, max: u64) -> Result<u64, String> {
     const NOT_WHOLE: &str = "is not a whole number; write one like 1000, 1_000 or 1e3";
     let max = max.min(MAX_COUNT);
     // As in TOML, an underscore may stand between any digits. `10,00` is a slip, and not 10.
-    let has_stray_comma = text.contains(',') && !is_grouped(text.trim(), ',');
+    let has_stray_comma = text.contains([',', '，']) && !is_grouped(text.trim(), ',');
     let cause = match count::parse(&text.replace('_', ""), Thousands::COMMA) {
         _ if has_stray_comma => NOT_WHOLE,
         Ok(count) if (min..=max).contains(&count.value) => return Ok(count.value),

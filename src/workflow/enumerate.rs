@@ -8,7 +8,7 @@ use super::OutputFile;
 use crate::algorithm::enumeration::{Counter, Keep};
 use crate::error::{Error, Result};
 use crate::experiment::{Enumeration, Located};
-use crate::runner::listing::Selection;
+use crate::runner::listing::Scope;
 use crate::runner::{Listener, Progress, Runner};
 use crate::store::counts_csv;
 use crate::text::typed;
@@ -23,7 +23,7 @@ const TICK: Duration = Duration::from_millis(100);
 type Show<'a> = Option<&'a mut dyn FnMut(u64, Chunks<'_, u32>) -> Result<()>>;
 
 pub(crate) struct Enumerate<'a> {
-    pub(crate) selection: Selection,
+    pub(crate) scope: Scope,
     counter: Box<dyn Counter>,
     runner: &'a Runner,
     label: String,
@@ -37,9 +37,9 @@ impl<'a> Enumerate<'a> {
             Keep::Distinct => enumerable.distinct_counter,
         };
         Self {
-            selection: Selection {
+            scope: Scope {
                 keep,
-                ..Selection::all(enumerable, n)
+                ..Scope::all(enumerable, n)
             },
             counter: counter(n, runner.kernel.isa()),
             runner,
@@ -55,9 +55,9 @@ impl<'a> Enumerate<'a> {
         let (least, most) = self.counter.first_cells().into_inner();
         if let Some(cell) = first_cell {
             let value = typed::count(&cell.text, least.into(), most.into());
-            self.selection.first_cell = Some(value.map_err(|why| cell.error(why))? as u32);
+            self.scope.first_cell = Some(value.map_err(|why| cell.error(why))? as u32);
         }
-        self.selection.limit = limit;
+        self.scope.limit = limit;
         Ok(())
     }
 
@@ -78,12 +78,12 @@ impl<'a> Enumerate<'a> {
             let cause = "--csv and --counts name the same file; give each its own";
             return Err(Error::Input(cause.into()));
         }
-        let Selection {
+        let Scope {
             enumerable,
             n,
             limit,
             ..
-        } = self.selection;
+        } = self.scope;
         let is_quicker =
             |limit| limit <= LONGEST_SILENT_LISTING || n > enumerable.largest_quick_count;
         let counts = if show.is_some() || csv.is_some() || limit.is_some_and(is_quicker) {
@@ -109,19 +109,21 @@ impl<'a> Enumerate<'a> {
 
     /// The first cells that are selected, in the order of the counts.
     fn first_cells(&self) -> RangeInclusive<u32> {
-        let only = self.selection.first_cell.map(|cell| cell..=cell);
+        let only = self.scope.first_cell.map(|cell| cell..=cell);
         only.unwrap_or_else(|| self.counter.first_cells())
     }
 
     /// Counts everything, since symmetry ties the first cells together, and then selects.
     fn count(&self, listener: &mut dyn Listener) -> Result<Vec<u64>> {
-        let Selection { enumerable, n, .. } = self.selection;
+        let Scope { enumerable, n, .. } = self.scope;
         let (runner, note) = self
             .runner
             .fitted([], false, &[Enumeration { enumerable, n }])?;
-        note.into_iter().for_each(|note| listener.note(note));
+        if let Some(note) = note {
+            listener.note(note);
+        }
         let all = runner.count(&self.label, &*self.counter, listener)?;
-        let mut wanted = self.selection.limit.unwrap_or(u64::MAX);
+        let mut wanted = self.scope.limit.unwrap_or(u64::MAX);
         let counts = self.first_cells().map(|cell| {
             let count = wanted.min(all[(cell - self.counter.first_cells().start()) as usize]);
             wanted -= count;
@@ -136,9 +138,9 @@ impl<'a> Enumerate<'a> {
         mut show: Show<'_>,
         listener: &mut dyn Listener,
     ) -> Result<Vec<u64>> {
-        let selection = &self.selection;
+        let scope = &self.scope;
         if let Some(csv) = &mut csv {
-            let cells = (selection.enumerable.lister)(selection.n, selection.keep).cells();
+            let cells = (scope.enumerable.lister)(scope.n, scope.keep).cells();
             let names: String = (1..=cells).map(|cell| format!(",c{cell}")).collect();
             csv.write(format!("index{names}\n").as_bytes())?;
         }
@@ -146,7 +148,7 @@ impl<'a> Enumerate<'a> {
         // How many solutions there are is known only at the end.
         let mut progress = Progress::default();
         (progress.label, progress.unit) = (&self.label, "solutions");
-        self.runner.list(selection, |solutions| {
+        self.runner.list(scope, |solutions| {
             if let Some(show) = &mut show {
                 show(progress.done, solutions.clone())?;
             }

@@ -33,7 +33,7 @@ pub(crate) struct Estimation {
     /// The relative standard error at which a size is finished.
     pub(crate) error: f64,
     pub(crate) seed: u64,
-    /// For each size.
+    /// The time allowed for each size.
     pub(crate) max_seconds: Option<f64>,
 }
 

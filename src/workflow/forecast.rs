@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::Run;
 use crate::algorithm::Outcome;
 use crate::error::Result;
-use crate::experiment::Case;
+use crate::experiment::{Case, Plan};
 use crate::runner::{Assignment, Listener, Task, Work, rate};
 use crate::store::{self, TrialFile};
 
@@ -18,7 +18,7 @@ const ALL_SAMPLES: Duration = Duration::from_secs(2);
 pub(crate) struct Forecast {
     /// For each case: the trials still to run, the mean tries of one, and the seconds of all.
     pub(crate) cases: Vec<(u64, Option<f64>, Option<f64>)>,
-    /// What would run, as run.json would name it.
+    /// The kernel that would run, as run.json would name it.
     pub(crate) kernel: String,
     /// The trials that the folder already holds.
     pub(crate) found: u64,
@@ -27,7 +27,7 @@ pub(crate) struct Forecast {
 }
 
 impl Run<'_> {
-    /// It writes nothing.
+    /// What [`perform`](Self::perform) would do. It writes nothing.
     pub(crate) fn forecast(&self, listener: &mut dyn Listener) -> Result<Forecast> {
         let (plan, runner, cases) = (self.plan, self.fitted_runner()?.0, &self.experiment.cases);
         self.check_cases()?;
@@ -39,14 +39,12 @@ impl Run<'_> {
         let sample = SAMPLE.min(ALL_SAMPLES / expected.iter().flatten().count().max(1) as u32);
         let (mut jobs, mut left, mut found) = (Vec::new(), Vec::new(), 0);
         let kept = held.as_ref().filter(|_| !self.force).map(|held| &held.plan);
-        let labels: HashSet<_> = kept
-            .iter()
-            .flat_map(|plan| &plan.cases)
-            .map(|case| &case.label)
-            .collect();
+        let labels: HashSet<&str> = kept.into_iter().flat_map(Plan::labels).collect();
         for (place, ((case, _), planned)) in cases.iter().zip(&plan.cases).enumerate() {
             let mut trials = plan.shard.share(planned.trials);
-            if let Some(held) = kept.filter(|_| labels.contains(&planned.label)) {
+            if let Some(held) = kept
+                && labels.contains(&*planned.label)
+            {
                 let mut done = 0;
                 TrialFile::new(self.out, held, planned).each_row(trials, |row| {
                     done +=
@@ -83,25 +81,20 @@ impl Run<'_> {
             }
             rates[&kind] * runner.threads as f64
         };
-        let costs = left
-            .into_iter()
-            .zip(expected)
-            .enumerate()
-            .map(|(place, (trials, tries))| {
-                let seconds = match (trials, cases[place].0.algorithm().zip(tries)) {
-                    (0, _) => Some(0.0),
-                    (_, known) => known.map(|(case, tries)| {
-                        trials as f64 * tries
-                            / on_cards
-                                .get(&place)
-                                .copied()
-                                .unwrap_or_else(|| on_cores(case))
-                    }),
-                };
-                (trials, tries, seconds)
-            });
+        let mut costs = Vec::new();
+        for (place, (trials, tries)) in left.into_iter().zip(expected).enumerate() {
+            let seconds = match (cases[place].0.algorithm(), tries) {
+                _ if trials == 0 => Some(0.0),
+                (Some(case), Some(tries)) => {
+                    let rate = on_cards.get(&place).copied();
+                    Some(trials as f64 * tries / rate.unwrap_or_else(|| on_cores(case)))
+                }
+                _ => None,
+            };
+            costs.push((trials, tries, seconds));
+        }
         Ok(Forecast {
-            cases: costs.collect(),
+            cases: costs,
             kernel,
             found,
             deleted: held.filter(|_| self.force).map(|held| held.plan.contents()),

@@ -31,8 +31,26 @@ pub(super) struct Gate<'a> {
     cancel: &'a Cancel,
     cases: &'a [(AnyCase, u64)],
     files: Mutex<HashMap<PathBuf, Watched>>,
-    /// The programs' trials, and their wall and CPU seconds.
-    spent: Mutex<[f64; 3]>,
+    spent: Mutex<Spent>,
+}
+
+/// The programs' trials so far, and their seconds.
+#[derive(Clone, Copy, Default)]
+struct Spent {
+    trials: f64,
+    wall: f64,
+    cpu: f64,
+}
+
+impl Spent {
+    fn add(&mut self, row: &Row) {
+        self.trials += 1.0;
+        // A trial without a CPU time says nothing of waiting.
+        if let Some((nanos, cpu)) = row.trial.nanos.zip(row.cpu_seconds) {
+            self.wall += nanos as f64 / 1e9;
+            self.cpu += cpu;
+        }
+    }
 }
 
 /// A file that a command names.
@@ -55,7 +73,7 @@ impl<'a> Gate<'a> {
         cancel: &'a Cancel,
     ) -> Self {
         let is_new = |job: &&Assignment<'_>| {
-            matches!(job.task, Task::Whole(_))
+            matches!(job.task, Task::Backend(_))
                 && job
                     .todo
                     .first()
@@ -67,13 +85,8 @@ impl<'a> Gate<'a> {
             .map(|job| (job.place, Vec::new()));
         let files = experiment.each_case().flat_map(AnyCase::files);
         let files = files.map(|path| {
-            (
-                path.clone(),
-                Watched {
-                    stamp: stamp(&path),
-                    is_output: None,
-                },
-            )
+            let (stamp, is_output) = (stamp(&path), None);
+            (path, Watched { stamp, is_output })
         });
         Self {
             store,
@@ -112,12 +125,8 @@ impl<'a> Gate<'a> {
         };
         match (row.trial.outcome == Outcome::Crashed, index < FIRST) {
             (false, true) => {
-                return Ok(cases
-                    .remove(&place)
-                    .into_iter()
-                    .flatten()
-                    .chain([new])
-                    .collect());
+                held.push(new);
+                return Ok(cases.remove(&place).unwrap_or_default());
             }
             (true, is_first) if is_first || held.len() < MOST_HELD => held.push(new),
             _ => return Ok(vec![new]),
@@ -144,7 +153,7 @@ impl<'a> Gate<'a> {
         (old.into_iter()).try_for_each(|it| self.store.add_trials(it.place, it.index, &[it.row]))
     }
 
-    /// Once no more rows will come, however the run has ended.
+    /// Passes on the last rows. Call it when no more will come, however the run has ended.
     pub(super) fn close(&self) -> Result<()> {
         if !self.cancel.is_set() {
             std::thread::sleep(locked(&self.recent).patience());
@@ -154,7 +163,7 @@ impl<'a> Gate<'a> {
 
     /// A note, if the programs' wall times say little of the programs themselves.
     pub(super) fn waiting(&self) -> Option<String> {
-        let [trials, wall, cpu] = *locked(&self.spent);
+        let Spent { trials, wall, cpu } = *locked(&self.spent);
         // Starting a process is itself a wait of a millisecond or so.
         (wall > 1.0 && wall > 2.0 * cpu + 0.005 * trials).then(|| format!(
             "note: the programs took {} of wall time, but {} of CPU time. They wait or sleep, or the cores are shared; for fair times, lower --threads or free the machine",
@@ -175,18 +184,7 @@ impl Sink for Gate<'_> {
         }
         self.check_files(place)?;
         for (index, row) in (first..).zip(rows) {
-            // A trial without a CPU time says nothing of waiting.
-            let wall = row
-                .cpu_seconds
-                .and(row.trial.nanos)
-                .map(|nanos| nanos as f64 / 1e9);
-            for (sum, more) in
-                locked(&self.spent)
-                    .iter_mut()
-                    .zip([Some(1.0), wall, row.cpu_seconds])
-            {
-                *sum += more.unwrap_or(0.0);
-            }
+            locked(&self.spent).add(row);
             for (index, row) in self.admit(place, index, row)? {
                 locked(&self.recent).push(place, index, row);
             }

@@ -40,16 +40,12 @@ pub fn run(
             "only the command line starts programs; run this experiment with `lasvegas run`";
         return Err(RunError(crate::error::Error::Input(cause.into())));
     }
-    let (plan, note) = plan_for(
-        &experiment,
-        Wanted::default(),
-        Shard::WHOLE,
-        Some(out.as_ref()),
-    );
+    let out = out.as_ref();
+    let (plan, note) = plan_for(&experiment, Wanted::default(), Shard::WHOLE, Some(out));
     let run = Run {
         experiment: &experiment,
         plan: &plan,
-        out: out.as_ref(),
+        out,
         runner: &Runner::default(),
         force: false,
         retries_crashed: false,
@@ -59,8 +55,11 @@ pub fn run(
     let summaries = run.perform(&mut warnings).map_err(RunError)?.summaries;
     let warnings: Arc<[String]> = warnings.0.into();
     let cases = experiment.each_case().zip(summaries);
-    let summary =
-        |(case, found): (&AnyCase, _)| Summary(case.label().into(), found, warnings.clone());
+    let summary = |(case, trials): (&AnyCase, _)| Summary {
+        case: case.label().into(),
+        trials,
+        warnings: warnings.clone(),
+    };
     Ok(cases.map(summary).collect())
 }
 
@@ -79,32 +78,36 @@ pub struct RunError(crate::error::Error);
 
 /// What the trials of one case come to. The example of [`run`] shows one.
 #[derive(Clone, Debug)]
-pub struct Summary(String, Arc<stats::Summary>, Arc<[String]>);
+pub struct Summary {
+    case: String,
+    trials: Arc<stats::Summary>,
+    warnings: Arc<[String]>,
+}
 
 impl Summary {
     /// The case's label.
     pub fn case(&self) -> &str {
-        &self.0
+        &self.case
     }
 
     /// How many trials there are.
     pub fn trials(&self) -> u64 {
-        self.1.trials
+        self.trials.trials
     }
 
     /// How many of them are solved.
     pub fn solved(&self) -> u64 {
-        self.1.solved
+        self.trials.solved
     }
 
     /// What the command line would have warned of during the whole run, such as a folder that
     /// could not be locked. Every summary of one run has the same.
     pub fn warnings(&self) -> &[String] {
-        &self.2
+        &self.warnings
     }
 
     /// A statistic by its name in summary.csv, such as `mean_tries`. `None` if there is no such name.
     pub fn estimate(&self, statistic: &str) -> Option<Estimate> {
-        self.1.named(statistic)
+        self.trials.named(statistic)
     }
 }

@@ -11,7 +11,7 @@ use crate::store::{draft, ignores_letter_case, publish, sync_file};
 
 /// Written beside its target, and removed unless [`OutputFile::finish`] is reached.
 pub(crate) struct OutputFile {
-    /// As the user typed it.
+    /// The path as the user typed it.
     name: PathBuf,
     /// Where that leads, through any links.
     target: PathBuf,

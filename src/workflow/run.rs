@@ -16,7 +16,7 @@ const MOST_RIVALS: usize = 1000;
 
 pub(crate) struct Run<'a> {
     pub(crate) experiment: &'a Experiment,
-    /// Of that experiment.
+    /// The plan made from `experiment`.
     pub(crate) plan: &'a Plan,
     pub(crate) out: &'a Path,
     pub(crate) runner: &'a Runner,
@@ -35,7 +35,9 @@ impl Run<'_> {
             listener.note(format!("note: the command of {name} has no {{seed}}, so unless it reads LASVEGAS_SEED its rows may not replay"));
         }
         let (runner, note) = self.fitted_runner()?;
-        note.into_iter().for_each(|note| listener.note(note));
+        if let Some(note) = note {
+            listener.note(note);
+        }
         let run = Run {
             runner: &runner,
             ..*self
@@ -134,9 +136,9 @@ impl Run<'_> {
             (Ok(()) | Err(Error::Interrupted { .. }), closed) => closed?,
             (failed, _) => failed?,
         }
-        gate.waiting()
-            .into_iter()
-            .for_each(|note| listener.note(note));
+        if let Some(note) = gate.waiting() {
+            listener.note(note);
+        }
         Ok(())
     }
 }

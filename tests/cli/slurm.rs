@@ -444,13 +444,16 @@ fn crashed_trials_are_made_again_by_their_own_shards() {
     cluster.0.write("flaky.sh", "test $1 != 2 -o ! -e outage");
     cluster.0.write("outage", "");
     cluster.exits(0, "");
-    cluster.shell("scontrol drain; true");
+    cluster.drain();
     let before = cluster.0.read("out/trials/flaky.csv");
     assert_eq!(before.matches("crashed").count(), 1);
     has(&cluster.exits(1, ""), "Nothing to submit");
 
     fs::remove_file(cluster.0.path("outage")).unwrap();
-    has(&cluster.exits(0, "--retry-crashed --dry-run"), "--array=3 ");
+    has(
+        &cluster.exits(0, "--retry-crashed --dry-run"),
+        "'--array=3'",
+    );
     has(&cluster.exits(0, "--retry-crashed"), "shards 3 of 5");
     cluster.drain();
     let after = cluster.0.read("out/trials/flaky.csv");

@@ -4,7 +4,7 @@ mod drawn;
 mod pieces;
 
 pub(crate) use drawn::Drawing;
-pub(crate) use pieces::{Piece, pieces};
+pub(crate) use pieces::{Piece, ends_in_its_sum, pieces};
 
 use super::problem::Form;
 use crate::text::typed;

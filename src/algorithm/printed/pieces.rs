@@ -40,6 +40,11 @@ pub(crate) fn pieces(text: &str, form: Form) -> (Vec<Piece>, bool) {
             .filter(|list| words(list.as_str()).count() > 3)?;
         Some((vec![piece(list.as_str(), form)], list.range()))
     };
+    if form == Form::Square
+        && let Some(row) = before_its_sum(text)
+    {
+        return (vec![piece(row, form)], false);
+    }
     match bracketed(text, form).or_else(|| plain().flatten().and_then(inner)) {
         Some((pieces, span)) => {
             let label = text[..span.start]
@@ -173,6 +178,22 @@ fn piece(text: &str, form: Form) -> Piece {
         _ if is_list => Piece::List(cells),
         _ => Piece::Row(cells),
     }
+}
+
+/// The `2 7 6` of `2 7 6 = 15`, `2 7 6 -> 15` or `2 7 6 (sum: 15)`.
+fn before_its_sum(text: &str) -> Option<&str> {
+    let (row, rest) = text.split_at(text.find(|c: char| c.is_alphabetic() || "=:->→".contains(c))?);
+    let sum = cell(rest.trim_matches(|c: char| !c.is_ascii_digit())).ok()?;
+    let mut cells = numbers(row).ok()?;
+    cells.push(sum);
+    ends_in_its_sum(&cells).then_some(row)
+}
+
+/// Whether the last number is the sum of three or more before it. No row of a magic square is so.
+pub(crate) fn ends_in_its_sum(cells: &[u32]) -> bool {
+    cells.split_last().is_some_and(|(&last, row)| {
+        row.len() > 2 && row.iter().map(|&cell| u64::from(cell)).sum::<u64>() == u64::from(last)
+    })
 }
 
 /// Whether the numbers are sums of the lines of a magic square, as a program prints them beside it.

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::Check;
+use super::rows::SampleRows;
 use super::runs::{Run, Sentences, run_counts};
 use super::submission::{AT_LIMIT, Submission};
-use super::tally::Tally;
 use crate::algorithm::Limits;
 use crate::error::{Error, Result};
 use crate::experiment::Case;
@@ -41,7 +41,7 @@ pub(crate) struct Command {
 }
 
 impl Commands {
-    /// One for each command, or why it has none.
+    /// Runs the commands. Each gives a submission, or the reason why it has none.
     pub(super) fn submissions(
         &self,
         check: &Check<'_>,
@@ -170,19 +170,19 @@ impl Command {
                 "runs that start together print the same count, so its seed is the clock; add --spacing 1, or seed it from the system or with {seed}",
             ));
         }
-        let mut tally = Tally::default();
+        let mut rows = SampleRows::default();
         for (run, count) in runs.iter().zip(found.counts) {
-            tally.push(
+            rows.push(
                 count.unwrap_or(AT_LIMIT),
                 count.is_some() && !run.gave_up,
                 None,
             );
         }
-        let has_outcome = tally.solved.contains(&false);
+        let has_outcome = rows.solved.contains(&false);
         Submission::new(
             self.name().to_owned().into(),
             (found.counted, has_outcome),
-            tally,
+            rows,
             check.cases,
             listener,
         )
@@ -214,7 +214,7 @@ impl Command {
             (Sentences::new(&check.selection), Excerpts::new(false));
         let mut read = |line: &[u8]| sentences.line(line);
         let wanted = Wanted {
-            keys: vec!["tries", "restarts", "steps", "solved"],
+            keys: vec!["tries", "restarts", "steps", "solved", "solution"],
             ..Wanted::default()
         };
         let mut reading = Reading::new(wanted).showing_lines_to(&mut read);

@@ -2,9 +2,9 @@
 
 mod command;
 mod reference;
+mod rows;
 mod runs;
 mod submission;
-mod tally;
 
 use std::path::PathBuf;
 
@@ -23,7 +23,7 @@ pub(crate) struct Check<'a> {
     /// Matching one is enough.
     pub(crate) cases: &'a [Case],
     pub(crate) selection: Selection,
-    /// These three are for trials of our own.
+    /// The runner, seed and number of the reference trials that `check` makes itself.
     pub(crate) runner: &'a Runner,
     pub(crate) seed: u64,
     pub(crate) trials: Option<u64>,

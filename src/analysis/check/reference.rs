@@ -13,7 +13,7 @@ use crate::stats::{FALSE_ALARMS, Law, Sample};
 
 pub(super) struct References<'a> {
     cases: &'a [Case],
-    /// By the case's place and what is counted.
+    /// The law for each case, by its index, and each kind of count.
     laws: HashMap<(usize, Counted), Law>,
 }
 

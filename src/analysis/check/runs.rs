@@ -21,7 +21,7 @@ const AMONG_WORDS: &str = " ";
 
 #[derive(Default)]
 pub(super) struct Run {
-    /// By the stem of its name.
+    /// The last number under each name, by the name's stem.
     named: BTreeMap<String, Mention>,
     /// How many lines hold a number alone.
     lone: u64,
@@ -53,7 +53,7 @@ impl Mention {
 pub(super) struct Sentences<'a> {
     selection: &'a Selection,
     run: Run,
-    /// By its shape, which has 0 for every digit: the last such line.
+    /// The last line of each shape. A line's shape has 0 for every digit.
     waiting: hashbrown::HashMap<Vec<u8>, Waiting, RandomState>,
     waiting_bytes: usize,
     shape: Vec<u8>,
@@ -225,22 +225,15 @@ struct Merit {
 /// The counts under the one name that fits best, or the cause and the remedy.
 pub(super) fn run_counts(runs: &[Run], selection: &Selection) -> Result<RunCounts, String> {
     let mut merits = BTreeMap::<&String, (Merit, &String)>::new();
-    for (
-        stem,
-        Mention {
-            name, is_reported, ..
-        },
-    ) in runs.iter().flat_map(|run| &run.named)
-    {
+    for (stem, mention) in runs.iter().flat_map(|run| &run.named) {
+        let name = &mention.name;
         let kind = Counted::suggested_by(name);
         let (merit, shown) = merits.entry(stem).or_insert((Merit::default(), name));
         merit.is_asked = selection.counted.is_none() || selection.counted == kind;
-        (merit.is_named, merit.kind) = (
-            !stem.trim().is_empty(),
-            Reverse(kind.map(|kind| kind as usize)),
-        );
+        merit.is_named = !stem.trim().is_empty();
+        merit.kind = Reverse(kind.map(|kind| kind as usize));
         merit.runs += 1;
-        merit.is_reported |= is_reported;
+        merit.is_reported |= mention.is_reported;
         if is_plural(name) {
             (merit.is_plural, *shown) = (true, name);
         }

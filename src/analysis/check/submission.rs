@@ -1,6 +1,6 @@
 //! The rows of a file or a program, as samples that can be held against cases.
 
-use super::tally::Tally;
+use super::rows::SampleRows;
 use crate::algorithm::Outcome;
 use crate::analysis::with_notes;
 use crate::error::{Error, Result};
@@ -45,14 +45,14 @@ pub(super) struct Submission {
     /// The count of every row, if they are three or more, all solved, and all the same.
     pub(super) constant: Option<u64>,
     /// The place of each case that it can be held against, and its rows under that case's limit.
-    /// Not empty.
+    /// Never empty.
     pub(super) candidates: Vec<(usize, Sample)>,
 }
 
 #[derive(Default)]
 struct Group {
     label: String,
-    tally: Tally,
+    rows: SampleRows,
     /// The first row that no law of ours has a place for.
     obstacle: Option<String>,
 }
@@ -88,7 +88,7 @@ pub(super) fn read(
         if let Some(cause) = group.obstacle {
             return Err(name.refused(&cause));
         }
-        Submission::new(name, (counted, has_outcome), group.tally, cases, listener)
+        Submission::new(name, (counted, has_outcome), group.rows, cases, listener)
     };
     Ok(groups.into_iter().map(submission).collect())
 }
@@ -111,7 +111,7 @@ impl Group {
                 "line {line} has the outcome {outcome}{lacking}, and the other rows alone would mislead; mend the program or its limit"
             ));
         }
-        self.tally.push(
+        self.rows.push(
             count.unwrap_or(AT_LIMIT),
             outcome == Outcome::Solved,
             row.identity,
@@ -123,24 +123,24 @@ impl Submission {
     pub(super) fn new(
         name: Name,
         (counted, has_outcome): (Counted, bool),
-        mut tally: Tally,
+        mut rows: SampleRows,
         cases: &[Case],
         listener: &mut dyn Listener,
     ) -> Result<Self, Unjudged> {
-        if let Some((first, copies)) = tally.drop_copies() {
+        if let Some((first, copies)) = rows.drop_copies() {
             listener.warn(name.says(&format!(
                 "{copies} of its rows repeat earlier trials, from row {} on; each trial was counted once",
                 first + 1
             )));
         }
-        if name.group.is_some() && tally.counts.len() == 1 {
+        if name.group.is_some() && rows.counts.len() == 1 {
             listener.warn(
                 name.says("it has only one row; if that is a slip for another name, correct it"),
             );
         }
-        let Tally {
+        let SampleRows {
             mut counts, solved, ..
-        } = tally;
+        } = rows;
         let unsolved = solved.iter().filter(|solved| !**solved).count() as u64;
         let is_constant =
             counts.len() > 2 && unsolved == 0 && counts.iter().all(|&count| count == counts[0]);

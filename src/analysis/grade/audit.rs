@@ -138,8 +138,9 @@ impl Audit {
             (Rule::Heuristic, &state.h),
             (Rule::Neighbours, &state.lower),
         ] {
-            self.missing
-                .extend((!is_final && said.is_none()).then_some(rule));
+            if !is_final && said.is_none() {
+                self.missing.insert(rule);
+            }
         }
     }
 
@@ -216,9 +217,8 @@ impl Audit {
                 self.fault(Rule::Solution, line, "another board", "the end", advice);
             }
             (Some(_), _) => {}
-            (None, solved) if h == 0 => self
-                .missing
-                .extend(solved.is_none().then_some(Rule::Solution)),
+            (None, Some(_)) if h == 0 => {}
+            (None, None) if h == 0 => _ = self.missing.insert(Rule::Solution),
             (None, Some(_)) if could_solve => _ = self.missing.insert(Rule::Board),
             (None, solved) => {
                 let said = if solved.is_some() {

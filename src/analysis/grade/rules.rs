@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::board::{Heuristic, Queens};
 
-/// In the order in which a state is checked.
+/// The rules, in the order in which a state is checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Rule {
@@ -48,7 +48,7 @@ pub(crate) struct Fault {
     pub(crate) line: u64,
     pub(super) printed: Value,
     pub(super) expected: Value,
-    /// The same as a sentence for the program's author.
+    /// The fault as a sentence for the program's author.
     #[serde(skip)]
     pub(crate) advice: String,
 }

@@ -4,7 +4,7 @@ use regex::Regex;
 
 use super::read;
 use crate::algorithm::Outcome;
-use crate::import::{Counted, Selection, read_trials};
+use crate::import::{Counted, Selection, read_best_known, read_trials};
 
 /// Each row as `CASE TRIES/STEPS`, with `!` if it is unsolved, or the error; and all that was said.
 fn rows(text: &str, selection: Selection) -> (String, String) {
@@ -383,6 +383,25 @@ fn a_count_may_have_a_remark_in_its_name_and_what_is_used_is_not_called_left_out
             ),
         ],
     );
+}
+
+#[test]
+fn full_width_digits_are_digits() {
+    let text = "run,n,tries\n１,８,４\n２,８,６\n３,8,５\n４,１０,１，２００\n";
+    let read = "n=8 4/, n=8 6/, n=8 5/, n=10 1200/";
+    assert_eq!(rows(text, Selection::default()).0, read);
+}
+
+#[test]
+fn one_best_known_value_shows_what_the_point_means_in_the_others() {
+    for text in [
+        "instance;value\na;6.542\nb;6.890,5\n",
+        "instance,value\na,6.542\nb,\"6.890,5\"\n",
+        "instance;value\na;6,542\nb;6,890.5\n",
+    ] {
+        let rows = read(text.as_bytes(), read_best_known).0.unwrap();
+        assert_eq!([rows[0].value, rows[1].value], [6542.0, 6890.5], "{text}");
+    }
 }
 
 #[test]

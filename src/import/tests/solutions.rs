@@ -33,8 +33,15 @@ fn squares_are_read_in_every_usual_form() {
         "[2 7 6\n 9 5 1\n 4 3 8]\n",
         "Try 12\n276\n951\n438\n",
         "276951438\n",
+        "2][7][6\n9][5][1\n4][3][8\n",
         "(15, 15, 15, 15, 15, 15, 15, 15)\n2 7 6\n9 5 1\n4 3 8\n",
         "2 7 6\n9 5 1\n4 3 8\nRow sums: [15, 15, 15]\n15 15\n",
+        "2 7 6 15\n9 5 1 15\n4 3 8 15\n",
+        "2 7 6 | 15\n9 5 1 | 15\n4 3 8 | 15\n--------\n15 15 15\n",
+        "2 7 6 (15)\n\n9 5 1 (15)\n\n4 3 8 (15)\n\n",
+        "2 7 6 = 15\n9 5 1 = 15\n4 3 8 = 15\n",
+        "2, 7, 6 -> 15\n9, 5, 1 -> 15\n4, 3, 8 -> 15\n",
+        "2 7 6 (sum: 15)\n9 5 1 (sum: 15)\n4 3 8 (sum: 15)\n",
         // Beside spaced cells, a number is no row.
         "120\n453\n771\n2 7 6\n9 5 1\n4 3 8\n",
     ] {
@@ -60,6 +67,7 @@ fn boards_are_read_in_every_usual_form() {
         "0,0,1,0\n1,0,0,0\n0,0,0,1\n0,1,0,0\n",
         "0010\n1000\n0001\n0100\n",
         ". . Q .\nQ . . .\n. . . Q\n. Q . .\n",
+        "0][0][1][0\n1][0][0][0\n0][0][0][1\n0][1][0][0\n",
         "--Q-\nQ---\n---Q\n-Q--\n",
         "1,3,0,2\n",
         "(2 4 1 3)\n",
@@ -133,6 +141,13 @@ fn a_list_that_counts_up_is_a_heading_only_over_numbered_rows() {
         found(Form::Board, text).0,
         [Ok(vec![0, 1, 2, 3]), Ok(vec![1, 3, 0, 2])]
     );
+}
+
+#[test]
+fn one_row_that_ends_in_its_sum_keeps_its_last_cell() {
+    let text = "1 2 3 6\n4 5 7 8\n9 10 11 12\n13 14 15 16\n";
+    let cells = [1, 2, 3, 6, 4, 5].into_iter().chain(7..=16);
+    assert_eq!(found(Form::Square, text).0, [Ok(cells.collect())]);
 }
 
 #[test]

@@ -33,6 +33,8 @@ fn every_usual_form_gives_the_same_numbers_without_a_warning() {
         "```\n| run | tries |\n|---|---:|\n| 0 | 5080320 |\n| 1 | 45360 |\n```\n",
         "case,tries\na,5080320\n\u{feff}case,tries\nb,45360\n",
         "5080320\n45360\n",
+        "run,tries\n0,\x1b[32m5080320\x1b[0m\n1,45360\n",
+        "run;tries;ms\n0;5080320;1.204,5\n1;45.360;9\n",
         "\n50,80,320\n\n45,360.0",
         "tries\n5,080,320\n45,360\n",
         "Tries\n5 080 320\n45'360\n",

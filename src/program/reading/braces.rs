@@ -58,7 +58,10 @@ impl Reader<'_> {
         object.fields.sort_by(|a, b| a.0.cmp(&b.0));
         for (key, value) in &object.fields {
             let value = match value.trim_ascii() {
-                b"null" | b"None" => continue,
+                b"null" | b"None" => {
+                    self.has_null_solution |= key.eq_ignore_ascii_case(b"solution");
+                    continue;
+                }
                 string @ [b'"', inner @ .., b'"'] => serde_json::from_slice::<String>(string)
                     .map_or(inner.into(), |it| it.into_bytes().into()),
                 [b'\'', inner @ .., b'\''] => inner.into(),

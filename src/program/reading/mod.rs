@@ -59,6 +59,7 @@ struct Reader<'a> {
     moment: Moment,
     /// How many values have been set.
     clock: u64,
+    has_null_solution: bool,
     fault: Option<String>,
     listener: Option<Listener<'a>>,
 }
@@ -95,6 +96,7 @@ impl<'a> Reading<'a> {
                 points: wanted.objective.map(Points::new),
                 moment: Moment::default(),
                 clock: 0,
+                has_null_solution: false,
                 fault: None,
                 listener: None,
             },
@@ -129,6 +131,7 @@ impl<'a> Reading<'a> {
         }
         let Reader {
             mut keys,
+            has_null_solution,
             fault,
             points,
             ..
@@ -136,7 +139,14 @@ impl<'a> Reading<'a> {
         keys.sort_by_key(|key| key.set_at);
         let values = (keys.iter()).filter_map(|key| Some((key.name.into(), key.text()?.into())));
         let values = values.collect();
-        (Report { values, fault }, points)
+        (
+            Report {
+                values,
+                has_null_solution,
+                fault,
+            },
+            points,
+        )
     }
 }
 

@@ -17,6 +17,8 @@ const LARGEST_METRIC: f64 = 1e30;
 pub(crate) struct Report {
     /// Each key with its text, the latest last.
     pub(super) values: Vec<(String, String)>,
+    /// Whether some object had `null` or `None` for its solution.
+    pub(super) has_null_solution: bool,
     /// Why something that was meant as a report could not be read.
     pub(crate) fault: Option<String>,
 }
@@ -61,8 +63,13 @@ impl Report {
         self.value(name, real)
     }
 
+    /// Without a `solved`, a solution that is `null` or `None` says that there is none.
     pub(crate) fn is_solved(&self) -> Result<Option<bool>, String> {
-        self.value("solved", truth)
+        let is_null = |text| matches!(text, "null" | "None");
+        let has_none = self
+            .text("solution")
+            .map_or(self.has_null_solution, is_null);
+        Ok(self.value("solved", truth)?.or(has_none.then_some(false)))
     }
 
     /// Its solution, where no problem says what one is. A plain list of whole numbers becomes

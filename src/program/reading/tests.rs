@@ -67,6 +67,24 @@ fn a_failure_is_read_in_every_form() {
 }
 
 #[test]
+fn a_solution_that_is_null_is_a_failure_unless_more_is_told() {
+    for (text, is_solved) in [
+        ("{\"solution\": null, \"steps\": 5}", Some(false)),
+        ("{'Solution': None}", Some(false)),
+        ("solution: None", Some(false)),
+        ("{\"solution\": null, \"solved\": true}", Some(true)),
+        ("{\"solution\": null}\n{\"solution\": [1, 3, 0, 2]}", None),
+        ("{\"steps\": null}", None),
+    ] {
+        assert_eq!(
+            read_in(text, 1 << 16, &[]).is_solved(),
+            Ok(is_solved),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn words_before_a_key_make_it_no_report() {
     for text in [
         "Mean steps: 4",

@@ -5,7 +5,7 @@ use crate::experiment::Case;
 use crate::gpu::{BLOCK, Fault, Finding, Job, Shape};
 use crate::random::{Key, Stream};
 
-/// One block in so many is made again, and one of every round. At the rate of the largest cards
+/// The CPU repeats one block in this many, and one of every round. For the largest cards
 /// that takes a part of one core.
 const SHARE: u32 = 4096;
 
@@ -61,7 +61,7 @@ impl<'a> Auditor<'a> {
         })
     }
 
-    /// These tries of a job, and the solution among them if the problem's checker accepts it.
+    /// Makes tries `from..to` of a job on the CPU. A solution is returned only if it is valid.
     fn make(&mut self, job: &Job, from: u32, to: u32) -> (Tally, Option<Vec<u32>>) {
         let (start, watch) = (job.first_block * u64::from(BLOCK), Watch::never());
         let tries = start + u64::from(from)..start + u64::from(to);
@@ -79,12 +79,7 @@ impl<'a> Auditor<'a> {
         let tally = self.make(job, 0, job.tries).0;
         let solved = (tally.end == End::Solved).then(|| tally.tries as u32 - 1);
         let whole = 0..solved.map_or(job.blocks(), |solved| solved / BLOCK);
-        let checksum =
-            |Job {
-                 key,
-                 first_block,
-                 tries,
-             }| { self.offload.checksum(key.into(), first_block, tries) };
+        let checksum = |it: Job| (self.offload).checksum(it.key.into(), it.first_block, it.tries);
         Finding {
             solved,
             checksums: whole.map(|block| job.block(block)).map(checksum).collect(),

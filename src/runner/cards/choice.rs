@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::algorithm::{Cancel, Kernel};
 use crate::error::{Error, Result};
 use crate::experiment::Case;
-use crate::gpu::{self, Absent, Device, Fault, Shape, Sieve, Sift};
+use crate::gpu::{self, Absent, CardKernel, Device, DeviceKernel, Fault, Shape};
 use crate::runner::trial::{all_tries, rate};
 use crate::text::quoted;
 
@@ -20,7 +20,7 @@ const SAMPLE: Duration = Duration::from_millis(10);
 /// A device, or a mock of one.
 pub(crate) trait Card: Send + Sync + std::fmt::Debug {
     fn name(&self) -> &str;
-    fn build(&self, shape: &Shape) -> Result<Box<dyn Sift>, Fault>;
+    fn build(&self, shape: &Shape) -> Result<Box<dyn CardKernel>, Fault>;
 
     /// What the kernel needs and this card does not have, if anything.
     fn lacks(&self) -> Option<&str> {
@@ -33,8 +33,8 @@ impl Card for Device {
         &self.name
     }
 
-    fn build(&self, shape: &Shape) -> Result<Box<dyn Sift>, Fault> {
-        Ok(Box::new(Sieve::new(self, shape)))
+    fn build(&self, shape: &Shape) -> Result<Box<dyn CardKernel>, Fault> {
+        Ok(Box::new(DeviceKernel::new(self, shape)))
     }
 
     fn lacks(&self) -> Option<&str> {
@@ -45,7 +45,7 @@ impl Card for Device {
 #[derive(Clone, Debug)]
 pub(crate) enum Cards {
     Never,
-    /// Where the cores would need these seconds, and a probe shows the cards this many times as fast.
+    /// Cards take a case if the cores would need `seconds`, and a probe shows this `speedup`.
     /// After a fault the cores take over.
     IfWorthIt {
         /// `None` for every GPU. Those are not looked for until a case is worth it.
@@ -53,7 +53,7 @@ pub(crate) enum Cards {
         seconds: f64,
         speedup: f64,
     },
-    /// For every case that they can take. A fault ends the run.
+    /// Cards take every case that they can. A fault ends the run.
     Always(Vec<Arc<dyn Card>>),
 }
 

@@ -10,31 +10,31 @@ use super::ledger::{Ledger, Part};
 use crate::algorithm::{Cancel, Kernel, Row};
 use crate::error::{Error, Result};
 use crate::experiment::{Case, MAX_TRIALS};
-use crate::gpu::{BLOCK, Fault, Job, Sift};
+use crate::gpu::{BLOCK, CardKernel, Fault, Job};
 use crate::pool::locked;
 use crate::random::Key;
 use crate::runner::trial;
 
-/// While one audits a round and writes its rows, the other has the card.
+/// While one thread audits a round and writes its rows, the other uses the card.
 const THREADS_A_CARD: usize = 2;
 const PROBE: Duration = Duration::from_millis(200);
 
 /// Why the cards left trials undone, if no signal came.
 pub(super) enum Failure {
-    /// Of the card with this name.
+    /// The card with this name made a fault.
     Card(String, Fault),
     Run(Error),
 }
 
 /// What a round that has passed its audit brings.
-pub(super) struct Yield<'a> {
+pub(super) struct Audited<'a> {
     pub(super) card: &'a str,
     pub(super) tries: u64,
-    /// By the trials' indices.
+    /// The finished trials, each with its index.
     pub(super) rows: Vec<(u64, Row)>,
 }
 
-/// Trials for a crew.
+/// The trials that a crew is to make, and where their rows go.
 pub(super) struct Shift<'a> {
     pub(super) ledger: Mutex<Ledger>,
     /// A trial's key, by its index.
@@ -42,14 +42,14 @@ pub(super) struct Shift<'a> {
     pub(super) keeps_solutions: bool,
     /// No round begins after this.
     pub(super) end: Option<Instant>,
-    pub(super) deliver: &'a (dyn Fn(Yield<'_>) -> Result<()> + Sync),
+    pub(super) deliver: &'a (dyn Fn(Audited<'_>) -> Result<()> + Sync),
 }
 
-type Member = (String, Mutex<Box<dyn Sift>>);
+type Member = (String, Mutex<Box<dyn CardKernel>>);
 
 pub(super) struct Crew<'a> {
     case: &'a Case,
-    /// The CPU's, for the audits.
+    /// The CPU kernel that makes the audits.
     kernel: Kernel,
     cancel: &'a Cancel,
     members: Vec<Member>,
@@ -79,18 +79,18 @@ impl<'a> Crew<'a> {
     ) -> (Self, Vec<Failure>) {
         let tested = side_by_side(cards.iter(), |card| {
             let mut auditor = Auditor::new(case, kernel);
-            let (mut sieve, jobs) = (card.build(&auditor.shape())?, auditor.self_test());
-            let findings = sieve.sift(&jobs, &|| cancel.is_set())?;
+            let (mut on_card, jobs) = (card.build(&auditor.shape())?, auditor.self_test());
+            let findings = on_card.sift(&jobs, &|| cancel.is_set())?;
             for (job, finding) in jobs.iter().zip(&findings.unwrap_or_default()) {
                 let verdict = auditor.compare(job, finding);
                 verdict.map_err(|Fault(what)| Fault(format!("{what} in its self-test")))?;
             }
-            Ok(sieve)
+            Ok(on_card)
         });
         let (mut members, mut failures) = (Vec::new(), Vec::new());
-        for (card, sieve) in cards.iter().zip(tested) {
-            match (card.name().to_owned(), sieve) {
-                (name, Ok(sieve)) => members.push((name, Mutex::new(sieve))),
+        for (card, on_card) in cards.iter().zip(tested) {
+            match (card.name().to_owned(), on_card) {
+                (name, Ok(on_card)) => members.push((name, Mutex::new(on_card))),
                 (name, Err(fault)) => failures.push(Failure::Card(name, fault)),
             }
         }
@@ -132,7 +132,7 @@ impl<'a> Crew<'a> {
         Ok(rate)
     }
 
-    /// Until the trials are settled, the shift ends, a signal comes or any card fails.
+    /// Runs rounds until the trials are settled, time is up, a signal comes or any card fails.
     pub(super) fn work(&self, shift: &Shift<'_>) -> Result<(), Failure> {
         let failed = AtomicBool::new(false);
         let stop = || failed.load(Ordering::SeqCst) || self.cancel.is_set();
@@ -151,7 +151,7 @@ impl<'a> Crew<'a> {
     /// A thread may leave when it gets no part: whoever reports one comes back for more.
     fn rounds(
         &self,
-        (card, sieve): &Member,
+        (card, on_card): &Member,
         shift: &Shift<'_>,
         stop: &dyn Fn() -> bool,
     ) -> Result<(), Failure> {
@@ -163,19 +163,19 @@ impl<'a> Crew<'a> {
             tries: part.tries,
         };
         loop {
-            let mut sieve = locked(sieve);
+            let mut on_card = locked(on_card);
             if stop() || shift.end.is_some_and(|end| Instant::now() > end) {
                 return Ok(());
             }
-            let parts = locked(&shift.ledger).take(sieve.blocks());
+            let parts = locked(&shift.ledger).take(on_card.blocks());
             if parts.is_empty() {
                 return Ok(());
             }
             let jobs = Vec::from_iter(parts.iter().map(job).chain([auditor.canary()]));
-            let Some(findings) = sieve.sift(&jobs, stop).map_err(blame)? else {
+            let Some(findings) = on_card.sift(&jobs, stop).map_err(blame)? else {
                 return Ok(());
             };
-            drop(sieve);
+            drop(on_card);
 
             let own = parts.len();
             auditor.compare(&jobs[own], &findings[own]).map_err(blame)?;
@@ -200,7 +200,7 @@ impl<'a> Crew<'a> {
             });
             let rows = settled.collect();
             drop(ledger);
-            (shift.deliver)(Yield { card, tries, rows }).map_err(Failure::Run)?;
+            (shift.deliver)(Audited { card, tries, rows }).map_err(Failure::Run)?;
         }
     }
 }

@@ -39,7 +39,7 @@ pub(super) struct Ledger {
     unstarted: VecDeque<Range<u64>>,
     begun: BTreeMap<u64, Begun>,
     max_tries: u64,
-    /// In blocks.
+    /// The most blocks of one trial that are normally out at once.
     ahead: u64,
 }
 

@@ -1,4 +1,5 @@
-//! The cases that the queue lends to the cards, from the self-test to the last row or to a fault.
+//! Chooses the jobs that go to the cards in place of the workers, and runs them there. After a
+//! fault, what is left of a job returns to the workers' queue.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -7,12 +8,13 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use super::choice::{Card, Cards};
-use super::crew::{Crew, Failure, Shift, Yield};
+use super::crew::{Audited, Crew, Failure, Shift};
 use crate::algorithm::{Cancel, Kernel, Row};
 use crate::error::{Error, Result};
 use crate::experiment::Case;
 use crate::gpu::Fault;
 use crate::pool::locked;
+use crate::runner::Runner;
 use crate::runner::listener::Notice;
 use crate::runner::shared::Shared;
 use crate::runner::work::{Done, Task, Work};
@@ -27,7 +29,7 @@ struct Loan<'a> {
 
 pub(crate) struct Loans<'a> {
     loans: Vec<Loan<'a>>,
-    /// Those that have made no fault.
+    /// The cards that have made no fault so far.
     cards: Vec<Arc<dyn Card>>,
     must_use_cards: bool,
     kernel: Kernel,
@@ -47,11 +49,11 @@ impl<'a> Loans<'a> {
     /// Chooses the jobs. It loads no library unless one of them is worth it.
     pub(in crate::runner) fn new(
         work: &Work<'a>,
-        choice: &Cards,
-        cores @ (kernel, threads): (Kernel, usize),
-        cancel: &Cancel,
+        runner: &Runner,
         notices: Sender<Notice>,
     ) -> Self {
+        let (choice, cancel) = (&runner.cards, &runner.cancel);
+        let cores @ (kernel, threads) = (runner.kernel, runner.threads);
         let jobs = work.jobs.iter().enumerate();
         let loans = jobs.filter_map(|(job, assignment)| match assignment.task {
             Task::Trials(case) if !work.columns.seconds => Some(Loan {
@@ -62,9 +64,11 @@ impl<'a> Loans<'a> {
             _ => None,
         });
         let mut loans = Vec::from_iter(loans);
-        let mut cards = loans
-            .first()
-            .map_or_else(Vec::new, |_| choice.present(cancel));
+        let mut cards = if loans.is_empty() {
+            Vec::new()
+        } else {
+            choice.present(cancel)
+        };
         for card in &cards {
             if let Some(lack) = card.lacks() {
                 let note = format!("Not using {}: it lacks {lack}", card.name());
@@ -86,16 +90,16 @@ impl<'a> Loans<'a> {
             threads,
             notices,
         };
-        if let Some(note) = choice
-            .if_unused()
-            .filter(|_| open > 0 && loans.loans.is_empty())
+        if open > 0
+            && loans.loans.is_empty()
+            && let Some(note) = choice.if_unused()
         {
             loans.tell(Notice::Note(note));
         }
         loans
     }
 
-    /// By their places in the work.
+    /// The indices, in the work, of the jobs that go to the cards.
     pub(crate) fn jobs(&self) -> impl Iterator<Item = usize> {
         self.loans.iter().map(|loan| loan.job)
     }
@@ -135,12 +139,11 @@ impl<'a> Loans<'a> {
     /// `None` if the cores are to have the case. The rate is 0 unless it was probed.
     fn crew(
         &mut self,
-        Loan {
-            case, rate_to_beat, ..
-        }: Loan<'a>,
+        loan: Loan<'a>,
         cancel: &'a Cancel,
         needs_rate: bool,
     ) -> Result<Option<(Crew<'a>, f64)>> {
+        let case = loan.case;
         let (crew, failures) = Crew::muster(case, self.kernel, cancel, &self.cards);
         for failure in failures {
             self.survive(case, failure)?;
@@ -152,7 +155,7 @@ impl<'a> Loans<'a> {
             Ok(rate) => rate,
             Err(failure) => return self.survive(case, failure).map(|()| None),
         };
-        let is_faster = self.must_use_cards || rate >= rate_to_beat;
+        let is_faster = self.must_use_cards || rate >= loan.rate_to_beat;
         if !self.must_use_cards && !cancel.is_set() {
             let (cards, label, rate) = (crew.names().join(" and "), &case.label, metric(rate));
             self.tell(Notice::Note(match is_faster {
@@ -208,7 +211,7 @@ impl<'a> Loans<'a> {
         }
     }
 
-    /// Also returns the trials that have no row.
+    /// Runs one job on the cards. Also returns the trials that are left without a row.
     fn work_off(
         &self,
         Loan { job, case, .. }: Loan<'_>,
@@ -218,7 +221,7 @@ impl<'a> Loans<'a> {
     ) -> (Result<(), Failure>, Vec<Range<u64>>) {
         let (work, key) = (shared.work, case.key(shared.work.seed));
         let last_round = Mutex::new(Instant::now());
-        let deliver = |mut round: Yield<'_>| {
+        let deliver = |mut round: Audited<'_>| {
             self.record(shared, |ran| ran.cards.insert(round.card.to_owned()))?;
             round.rows.sort_unstable_by_key(|row| row.0);
             let (indices, rows): (Vec<u64>, Vec<Row>) = round.rows.into_iter().unzip();

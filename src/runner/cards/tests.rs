@@ -8,7 +8,7 @@ use crate::algorithm::{Kernel, Row};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::experiment::{Case, Located, Sweep};
-use crate::gpu::{Fault, Finding, Job, Shape, Sift};
+use crate::gpu::{CardKernel, Fault, Finding, Job, Shape};
 use crate::pool::locked;
 use crate::runner::{Done, Listener, Runner, Sink, Task, Work};
 use crate::simd::Isa;
@@ -33,7 +33,7 @@ impl Card for Mock {
         self.0
     }
 
-    fn build(&self, _: &Shape) -> Result<Box<dyn Sift>, Fault> {
+    fn build(&self, _: &Shape) -> Result<Box<dyn CardKernel>, Fault> {
         match self.0 {
             "broken" => Err(Fault("cannot build the kernel".to_owned())),
             _ => Ok(Box::new(self.clone())),
@@ -41,7 +41,7 @@ impl Card for Mock {
     }
 }
 
-impl Sift for Mock {
+impl CardKernel for Mock {
     fn blocks(&self) -> u32 {
         8
     }

@@ -42,12 +42,12 @@ const POLICY: Policy = Policy {
 /// So many solutions of a sorted batch are checked as one piece.
 const SOLUTIONS_PER_PIECE: usize = 2048;
 
-/// A sweep takes every so-manyth piece, and then starts over, so that its start is a fair sample.
+/// A sweep goes through its pieces in strides of this length, so that its start is a fair sample.
 const STRIDE: u64 = 101;
 
 /// The solutions to list.
 #[derive(Clone, Copy)]
-pub(crate) struct Selection {
+pub(crate) struct Scope {
     pub(crate) enumerable: Enumerable,
     pub(crate) n: usize,
     pub(crate) keep: Keep,
@@ -55,7 +55,7 @@ pub(crate) struct Selection {
     pub(crate) limit: Option<u64>,
 }
 
-impl Selection {
+impl Scope {
     pub(crate) fn all(enumerable: Enumerable, n: usize) -> Self {
         Self {
             enumerable,
@@ -83,24 +83,24 @@ impl Runner {
     /// Hands the checked solutions to `take`, a piece's worth at a time. A piece may have none.
     pub(crate) fn list(
         &self,
-        selection: &Selection,
+        scope: &Scope,
         mut take: impl FnMut(Chunks<'_, u32>) -> Result<()>,
     ) -> Result<()> {
-        self.list_by(&POLICY, selection, &mut take)
+        self.list_by(&POLICY, scope, &mut take)
     }
 
-    fn list_by(&self, policy: &Policy, selection: &Selection, take: Take<'_>) -> Result<()> {
-        let Selection {
+    fn list_by(&self, policy: &Policy, scope: &Scope, take: Take<'_>) -> Result<()> {
+        let Scope {
             enumerable,
             n,
             keep,
             ..
-        } = *selection;
+        } = *scope;
         let lister = (enumerable.lister)(n, keep);
         let sweeper = (enumerable.sweeper)(n, keep, self.kernel.isa());
         with_pool(self.threads.min(MOST_PIECES).min(cores()), |pool| {
             let mut listing = Listing {
-                selection,
+                scope,
                 window: Window {
                     pool,
                     cancel: &self.cancel,
@@ -122,9 +122,9 @@ type Take<'a> = &'a mut dyn FnMut(Chunks<'_, u32>) -> Result<()>;
 
 /// A listing that is under way.
 struct Listing<'a> {
-    selection: &'a Selection,
+    scope: &'a Scope,
     window: Window<'a>,
-    /// Of one solution.
+    /// The number of cells in a solution.
     cells: usize,
     listed: u64,
     take: Take<'a>,
@@ -132,7 +132,7 @@ struct Listing<'a> {
 
 impl Listing<'_> {
     fn wanted(&self) -> u64 {
-        self.selection.limit.unwrap_or(u64::MAX) - self.listed
+        self.scope.limit.unwrap_or(u64::MAX) - self.listed
     }
 
     /// Passes on as many of these solutions as are wanted, and breaks if that is all.
@@ -152,14 +152,14 @@ impl Listing<'_> {
         lister: &dyn Lister,
         mut policy: Option<&Policy>,
     ) -> Result<Option<Batch>> {
-        let (selection, cells) = (self.selection, self.cells);
+        let (scope, cells) = (self.scope, self.cells);
         let search = |prefix: Vec<u32>, watch: &Watch<'_>| {
             let started = Instant::now();
-            let solutions = selection.checked(lister.list(&prefix, watch)?, cells);
+            let solutions = scope.checked(lister.list(&prefix, watch)?, cells);
             Ok((prefix, solutions, started.elapsed()))
         };
         let (mut spent, mut batch) = (Duration::ZERO, None);
-        let prefixes = Prefixes::new(lister, selection.first_cell);
+        let prefixes = Prefixes::new(lister, scope.first_cell);
         let _ = self
             .window
             .in_order(prefixes, search, |(prefix, solutions, time)| {
@@ -189,20 +189,20 @@ impl Listing<'_> {
         let room = affordable
             .min(self.wanted().saturating_mul(2))
             .min(most as u64);
-        let selected = beginning_with(self.selection.first_cell.as_slice(), self.cells);
+        let selected = beginning_with(self.scope.first_cell.as_slice(), self.cells);
         let rest = beginning_with(prefix, self.cells).end() + 1..=*selected.end();
         Batch::new(room as usize, rest)
     }
 
     /// Lists the whole range that `batch` starts with.
     fn by_sweeps(&mut self, sweeper: &dyn Sweeper, mut batch: Batch) -> Result<()> {
-        let (selection, cells, last) = (self.selection, self.cells, *batch.range.end());
+        let (scope, cells, last) = (self.scope, self.cells, *batch.range.end());
         let unpacked = |packed: &[Packed], _: &Watch<'_>| {
             let mut solutions = vec![0; packed.len() * cells];
             for (&packed, solution) in packed.iter().zip(solutions.chunks_mut(cells)) {
                 unpack(packed, solution);
             }
-            Ok(selection.checked(solutions, cells))
+            Ok(scope.checked(solutions, cells))
         };
         while !batch.range.is_empty() && self.sweep(sweeper, &mut batch)?.is_continue() {
             self.window

@@ -17,9 +17,9 @@ fn impatient(batch: usize) -> Policy {
     }
 }
 
-fn listed(policy: &Policy, selection: &Selection) -> (Vec<Vec<u32>>, Result<()>) {
+fn listed(policy: &Policy, scope: &Scope) -> (Vec<Vec<u32>>, Result<()>) {
     let mut all = Vec::new();
-    let outcome = Runner::default().list_by(policy, selection, &mut |solutions| {
+    let outcome = Runner::default().list_by(policy, scope, &mut |solutions| {
         all.extend(solutions.map(<[u32]>::to_vec));
         Ok(())
     });
@@ -45,13 +45,13 @@ impl Sweeper for Scattered {
     }
 }
 
-fn swept_queens() -> Selection {
+fn swept_queens() -> Scope {
     let mut enumerable = QUEENS;
     enumerable.sweeper = |n, keep, _| {
         let boards = list(&*(QUEENS.lister)(n, keep), None).map(pack).collect();
         Some(Box::new(Scattered(boards)))
     };
-    Selection::all(enumerable, 10)
+    Scope::all(enumerable, 10)
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn sweeps_list_what_prefixes_list_whatever_the_batch() {
         (Some(0), None),
         (Some(9), Some(1)),
     ] {
-        let selection = Selection {
+        let scope = Scope {
             first_cell,
             limit,
             ..swept_queens()
@@ -71,7 +71,7 @@ fn sweeps_list_what_prefixes_list_whatever_the_batch() {
         let expected = list(&*lister, first_cell).take(limit.unwrap_or(724) as usize);
         let expected = Vec::from_iter(expected);
         for batch in [50, 659, 5000] {
-            let (found, outcome) = listed(&impatient(batch), &selection);
+            let (found, outcome) = listed(&impatient(batch), &scope);
             assert!(outcome.is_ok() && found == expected, "batches of {batch}");
         }
     }
@@ -90,14 +90,14 @@ fn a_batch_that_memory_cannot_hold_leaves_the_listing_to_the_prefixes() {
 
 #[test]
 fn a_solution_that_fails_its_check_is_never_handed_on() {
-    let mut selection = swept_queens();
-    selection.enumerable.problem.check = |_, cells: &[u32]| match cells[0] {
+    let mut scope = swept_queens();
+    scope.enumerable.problem.check = |_, cells: &[u32]| match cells[0] {
         3 => Err("no".to_owned()),
         _ => Ok(()),
     };
     // 64, 48 and 65 boards start with 0, 1 and 2. A sweep has the last two in the faulty piece.
     for (policy, taken) in [(POLICY, 64 + 48 + 65), (impatient(5000), 64)] {
-        let (found, outcome) = listed(&policy, &selection);
+        let (found, outcome) = listed(&policy, &scope);
         assert!(matches!(outcome, Err(Error::Fault(_))));
         assert_eq!(found.len(), taken);
     }
@@ -106,14 +106,14 @@ fn a_solution_that_fails_its_check_is_never_handed_on() {
 #[test]
 #[ignore = "slow: sweeps order 5"]
 fn a_sweep_of_order_five_lists_what_the_search_by_cells_lists() {
-    let selection = Selection {
+    let scope = Scope {
         keep: Keep::Distinct,
         first_cell: Some(7),
         limit: Some(50_000),
-        ..Selection::all(MAGIC, 5)
+        ..Scope::all(MAGIC, 5)
     };
     let by_cells = Vec::from_iter(list(&*(MAGIC.lister)(5, Keep::Distinct), Some(7)).take(50_000));
-    let (found, outcome) = listed(&impatient(1_000_000), &selection);
+    let (found, outcome) = listed(&impatient(1_000_000), &scope);
     assert!(outcome.is_ok() && found == by_cells);
 }
 

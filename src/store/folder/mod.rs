@@ -130,8 +130,9 @@ impl Store {
                 store.with_writer(case, CaseWriter::mend)?;
             }
             // A run that was killed may have left rows that never reached the disk.
-            let has_rows = locked(&store.cases[case]).end().rows > 0;
-            locked(&store.unsynced).extend(has_rows.then_some(case));
+            if locked(&store.cases[case]).end().rows > 0 {
+                locked(&store.unsynced).insert(case);
+            }
         }
         (store.enumerations.iter()).try_for_each(|e| locked(e).publish())?;
         // After a kill, the summary must not call a case complete that has since been given more to do.
@@ -172,7 +173,7 @@ impl Store {
         &self.dir
     }
 
-    /// Its columns may be more than those asked for.
+    /// The folder's plan. It may have more cases and columns than this run asked for.
     pub(crate) fn plan(&self) -> &Plan {
         &self.plan
     }
@@ -259,7 +260,7 @@ impl Store {
         Ok(results)
     }
 
-    /// It counts only rows that are on the disk, in the files that bear their names.
+    /// Writes the summary. It counts only rows that have reached the disk.
     fn summarise(&self) -> Result<Results> {
         self.checkpoint()?;
         if self.has_failed_to_sync.load(Ordering::SeqCst) {

@@ -1,4 +1,4 @@
-//! What is kept inside `--out`, beside the merged result, and how much of it is done.
+//! The `--out` of a submission: the merged result, the shards and `slurm/`, and how much is done.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,7 @@ pub(super) const EXPERIMENT: &str = "experiment.toml";
 /// The controller refuses a job whose comment has more bytes.
 const LONGEST_COMMENT: usize = 1024;
 
-pub(crate) struct Places {
+pub(crate) struct JobFolder {
     pub(super) out: PathBuf,
     pub(super) shards: u64,
 }
@@ -29,7 +29,7 @@ fn real(path: &Path) -> PathBuf {
         })
 }
 
-impl Places {
+impl JobFolder {
     pub(crate) fn new(out: &Path, shards: u64) -> Result<Self> {
         let out = std::path::absolute(out).at("find", out)?;
         Ok(Self { out, shards })
@@ -99,7 +99,7 @@ impl Places {
         Ok(())
     }
 
-    /// Of a finished merge, which may have been killed between its last row and its summary.
+    /// Sums up a finished merge again, since it may have been killed just before its summary.
     pub(crate) fn results(&self, plan: &Plan) -> Result<Results> {
         Store::open(&self.out, plan, false, None, &Cancel::default())?.finish()
     }

@@ -13,7 +13,7 @@ const REMEMBERED: usize = 1 << 16;
 
 /// Rows in the order of their file.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct SampleRows {
     pub(super) counts: Vec<u64>,
     pub(super) solved: Vec<bool>,
     /// A hash of each row's identity and count, if the rows have identities.
@@ -23,7 +23,7 @@ pub(super) struct Tally {
     has_fallen: bool,
 }
 
-impl Tally {
+impl SampleRows {
     /// `identity` is the seed and the trial's number.
     #[inline]
     pub(super) fn push(&mut self, count: u64, solved: bool, identity: Option<(u64, u64)>) {
@@ -125,12 +125,12 @@ mod tests {
     use crate::algorithm::testing::seeded;
 
     fn distinct(counts: &[u64]) -> Vec<u64> {
-        let mut tally = Tally::default();
+        let mut rows = SampleRows::default();
         counts
             .iter()
-            .for_each(|&count| tally.push(count, true, None));
-        tally.drop_copies();
-        tally.counts
+            .for_each(|&count| rows.push(count, true, None));
+        rows.drop_copies();
+        rows.counts
     }
 
     fn geometric(chance: f64, rows: Range<usize>) -> impl Strategy<Value = Vec<u64>> {

@@ -10,7 +10,7 @@ use super::watch::Patience;
 use super::{BLOCK, Device, Fault, Finding, Job, Shape};
 
 /// Finds the first success of each of many jobs. The tests have one that needs no device.
-pub(crate) trait Sift: Send {
+pub(crate) trait CardKernel: Send {
     /// The size that the next round should have: its jobs times the blocks of the longest.
     fn blocks(&self) -> u32;
 
@@ -20,7 +20,7 @@ pub(crate) trait Sift: Send {
 
 type Sifted = Result<Option<Vec<Finding>>, Fault>;
 
-pub(crate) struct Sieve {
+pub(crate) struct DeviceKernel {
     state: State,
     sizing: Sizing,
 }
@@ -33,7 +33,7 @@ enum State {
     Lost,
 }
 
-impl Sieve {
+impl DeviceKernel {
     pub(crate) fn new(device: &Device, shape: &Shape) -> Self {
         // A compute unit of a large card holds 2,048 items, and a core runs one work-group.
         let blocks_a_unit = if device.is_gpu { 256 } else { 16 };
@@ -44,7 +44,7 @@ impl Sieve {
     }
 }
 
-impl Sift for Sieve {
+impl CardKernel for DeviceKernel {
     fn blocks(&self) -> u32 {
         self.sizing.blocks()
     }
@@ -65,7 +65,7 @@ impl Sift for Sieve {
     }
 }
 
-impl Drop for Sieve {
+impl Drop for DeviceKernel {
     fn drop(&mut self) {
         if let State::Ready(built) = std::mem::replace(&mut self.state, State::Lost) {
             // Releasing the kernel calls the driver too, and no result depends on it.
@@ -95,7 +95,7 @@ impl State {
     }
 }
 
-/// It asks `stop` before each launch.
+/// Runs the jobs in one or more launches, and asks `stop` before each.
 fn round(built: &mut Built, sizing: &mut Sizing, jobs: &[Job], stop: &dyn Fn() -> bool) -> Sifted {
     let Some(longest) = jobs.iter().max_by_key(|job| job.tries) else {
         return Ok(Some(Vec::new()));
