@@ -1,6 +1,6 @@
 //! A hint to the cache, for boards too large to stay in it.
 
-/// Starts to fetch `item`, and does not wait for it. Only x86 has a stable way to ask.
+/// Starts to fetch `item`, and does not wait for it. It does nothing but on x86 and Arm.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {
     let address: *const T = item;
@@ -10,6 +10,12 @@ pub(crate) fn prefetch<T>(item: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    // Arm's intrinsic for this is not stable.
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: `prfm` is in Armv8.0, and neither faults nor changes memory, a register or a flag.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
 }

@@ -7,7 +7,7 @@ use super::diagonals::{Collector, Diagonals};
 use super::sieves::{MeetsAll, Misses, Sift};
 use crate::algorithm::enumeration::members;
 use crate::simd::Job;
-use crate::simd::words::{List, Words};
+use crate::simd::words::{List, Mask, Words};
 
 /// One choice of rows, to be searched. The first is the anchor.
 pub(super) struct Grid<'a, C, const N: usize> {
@@ -89,7 +89,7 @@ impl<const N: usize> Columns<N> {
             }
             for &option in self.options[column].iter() {
                 let fit = simd.miss(used, simd.splat(option)) & simd.first(total - at);
-                let count = fit.count_ones() as usize;
+                let count = fit.count();
                 for earlier in 1..column {
                     longer[earlier].push(simd, simd.pack(lines[earlier], fit), count);
                 }

@@ -8,7 +8,7 @@
 use super::LARGEST;
 use super::sieves::{MeetsAll, MeetsOnce, Sift};
 use crate::simd::Job;
-use crate::simd::words::{List, Words};
+use crate::simd::words::{List, Mask, Words};
 
 /// The bit of a word that holds a parity.
 const ODD: u32 = 1 << 31;
@@ -172,7 +172,7 @@ impl<const N: usize> Diagonals<N> {
                 let difference = simd.xor(tags, self.tags.vector(simd, later));
                 let same_frame =
                     simd.miss(difference, simd.splat(!ODD)) & simd.first(total - later);
-                if same_frame == 0 {
+                if same_frame.count() == 0 {
                     break;
                 }
                 let others = self.candidates.vector(simd, later);
@@ -183,7 +183,7 @@ impl<const N: usize> Diagonals<N> {
                 };
                 let pairs =
                     same_frame & cross & simd.miss(simd.xor(difference, swaps), simd.splat(ODD));
-                let count = pairs.count_ones() as usize;
+                let count = pairs.count();
                 self.pairs[0].push(simd, simd.pack(lines, pairs), count);
                 self.pairs[1].push(simd, simd.pack(others, pairs), count);
                 self.pairs[2].push(simd, simd.pack(tags, pairs), count);

@@ -1,7 +1,7 @@
 //! Tests of lines, which are sets of values, against other lines.
 
 use crate::simd::Job;
-use crate::simd::words::{List, Mask, Sieve, Words};
+use crate::simd::words::{List, Sieve, Words};
 
 /// Shares no value with this set.
 #[derive(Clone, Copy)]
@@ -9,7 +9,7 @@ pub(super) struct Misses(pub(super) u32);
 
 impl Sieve for Misses {
     #[inline(always)]
-    fn passes<S: Words>(self, simd: S, lines: S::Vector) -> Mask {
+    fn passes<S: Words>(self, simd: S, lines: S::Vector) -> S::Mask {
         simd.miss(lines, simd.splat(self.0))
     }
 }
@@ -20,7 +20,7 @@ pub(super) struct MeetsOnce(pub(super) u32);
 
 impl Sieve for MeetsOnce {
     #[inline(always)]
-    fn passes<S: Words>(self, simd: S, lines: S::Vector) -> Mask {
+    fn passes<S: Words>(self, simd: S, lines: S::Vector) -> S::Mask {
         simd.meet_once(lines, simd.splat(self.0))
     }
 }
@@ -31,10 +31,10 @@ pub(super) struct MeetsAll<'a>(pub(super) &'a [u32]);
 
 impl Sieve for MeetsAll<'_> {
     #[inline(always)]
-    fn passes<S: Words>(self, simd: S, lines: S::Vector) -> Mask {
+    fn passes<S: Words>(self, simd: S, lines: S::Vector) -> S::Mask {
         let mut passes = simd.first(S::LANES);
         for &set in self.0 {
-            passes &= simd.meet(lines, simd.splat(set));
+            passes = passes & simd.meet(lines, simd.splat(set));
         }
         passes
     }

@@ -6,57 +6,51 @@
 use super::numbering::{Column, FILLER, WIDEST};
 use crate::algorithm::enumeration::members;
 use crate::algorithm::{Interrupted, Watch};
-use crate::simd::words::{MOST_LANES, Words};
+use crate::simd::words::{MOST_LANES, Mask, Words};
 
-/// A list of ways that is written a vector at a time.
-#[derive(Default)]
-pub(super) struct Ways {
-    words: Vec<u32>,
-    len: usize,
+/// Most sets of rows take only a few times as long as a poll.
+pub(super) const SETS_PER_POLL: usize = 16;
+
+/// What a queen in the next column does to a way, laid out for the inner loop.
+pub(super) struct NextColumn {
+    rows: u32,
+    passing: u32,
+    /// For each row, the bits that rule a way out, and those that the queen adds to it.
+    squares: [[u32; 2]; u32::BITS as usize],
 }
 
-impl Ways {
-    #[inline(always)]
-    pub(super) fn words(&self) -> &[u32] {
-        &self.words[..self.len]
-    }
-
-    #[inline(always)]
-    pub(super) fn clear(&mut self) {
-        self.len = 0;
-    }
-
-    /// Appends `word` until the length is a multiple of `stride`, which is at most [`MOST_LANES`].
-    #[inline(always)]
-    pub(super) fn pad(&mut self, word: u32, stride: usize) {
-        self.words[self.len..][..stride].fill(word);
-        self.len = self.len.next_multiple_of(stride);
-    }
-
-    /// Makes room for so many more, and for padding.
-    #[inline(always)]
-    fn reserve(&mut self, more: usize) {
-        let needed = self.len + more + MOST_LANES;
-        if self.words.len() < needed {
-            self.words.resize(needed.next_multiple_of(1024), 0);
+impl NextColumn {
+    pub(super) fn new(column: &Column) -> Self {
+        let mut squares = [[0; 2]; _];
+        for (row, square) in squares[..WIDEST].iter_mut().enumerate() {
+            *square = [column.behind[row] | FILLER, column.ahead[row]];
+        }
+        Self {
+            rows: column.rows,
+            passing: column.passing,
+            squares,
         }
     }
 }
 
-/// The words read in one turn of a loop. The end of a list cannot be predicted, so it pays to have
-/// few lengths.
-const fn stride<S: Words>() -> usize {
-    if S::LANES == 1 { 1 } else { MOST_LANES }
-}
-
 /// The ways to fill some columns in from the left or the right edge of the board.
-#[derive(Default)]
 pub(super) struct Side {
-    ways: Ways,
-    /// For each set of rows, where its ways start and end. [`FILLER`] pads them to a [`stride`].
-    places: Vec<[u32; 2]>,
+    ways: Vec<u32>,
+    /// For each set of rows, where its ways start and end. [`FILLER`] pads them to a stride.
+    places: Box<[[u32; 2]; 1 << WIDEST]>,
     /// No set has more ways than this.
     longest: usize,
+}
+
+impl Default for Side {
+    fn default() -> Self {
+        let places = vec![[0; 2]; 1 << WIDEST].try_into();
+        Self {
+            ways: Vec::new(),
+            places: places.expect("the lengths agree"),
+            longest: 0,
+        }
+    }
 }
 
 impl Side {
@@ -67,26 +61,28 @@ impl Side {
         simd: S,
         columns: &[Column],
         width: usize,
-        spare: &mut Ways,
+        spare: &mut Vec<u32>,
         watch: &Watch<'_>,
     ) -> Result<(), Interrupted> {
         // There is one way to fill no column, and it attacks nothing.
-        self.ways.reserve(1);
-        (self.ways.words[0], self.ways.len, self.longest) = (0, 1, 1);
-        self.ways.pad(FILLER, stride::<S>());
-        self.places.resize(1 << width, [0; 2]);
-        self.places[0] = [0, self.ways.len as u32];
+        let first = room(&mut self.ways, 0, 1);
+        first[0] = 0;
+        self.longest = pad(first, 1, FILLER, S::STRIDE);
+        self.places[0] = [0, self.longest as u32];
 
         for (queens, column) in (1..).zip(columns) {
-            let mut longest = 0;
-            spare.clear();
-            for rows in sets(width, queens) {
-                watch.poll()?;
-                let start = spare.len;
-                self.extend(simd, column, rows, spare);
-                spare.pad(FILLER, stride::<S>());
-                self.places[rows as usize] = [start as u32, spare.len as u32];
-                longest = longest.max(spare.len - start);
+            let (next, most) = (NextColumn::new(column), self.most_extensions());
+            let (mut start, mut longest) = (0, 0);
+            for (number, rows) in sets(width, queens).enumerate() {
+                if number % SETS_PER_POLL == 0 {
+                    watch.poll()?;
+                }
+                let room = room(spare, start, most);
+                let unpadded = self.extend(simd, &next, rows, room);
+                let len = pad(room, unpadded, FILLER, S::STRIDE);
+                self.places[rows as usize % (1 << WIDEST)] = [start as u32, (start + len) as u32];
+                start += len;
+                longest = longest.max(len);
             }
             std::mem::swap(&mut self.ways, spare);
             self.longest = longest;
@@ -94,32 +90,65 @@ impl Side {
         Ok(())
     }
 
-    /// Appends the ways that take these rows once the next column has its queen too.
+    /// [`Self::extend`] finds no more ways than this.
+    pub(super) fn most_extensions(&self) -> usize {
+        // A side has at most half of the queens.
+        self.longest * WIDEST / 2
+    }
+
+    /// Writes the ways that take these rows once the next column has its queen too, and says how
+    /// many there are.
     #[inline(always)]
-    pub(super) fn extend<S: Words>(&self, simd: S, column: &Column, rows: u32, to: &mut Ways) {
-        to.reserve(self.longest * rows.count_ones() as usize);
-        let (ways, places) = (&self.ways.words[..], &self.places[..]);
-        // A length of 32 bits spares each store a test for overflow.
-        let (words, mut len) = (&mut to.words[..], to.len as u32);
-        let passing = simd.splat(column.passing);
-        for row in members(rows & column.rows) {
-            let [start, end] = places[(rows ^ 1 << row) as usize];
-            let behind = simd.splat(column.behind[row as usize % WIDEST]);
-            let ahead = simd.splat(column.ahead[row as usize % WIDEST]);
-            let refused = simd.or(behind, simd.splat(FILLER));
-            for turn in ways[start as usize..end as usize].chunks_exact(stride::<S>()) {
+    pub(super) fn extend<S: Words>(
+        &self,
+        simd: S,
+        next: &NextColumn,
+        rows: u32,
+        mut room: &mut [u32],
+    ) -> usize {
+        let (ways, places, capacity) = (&self.ways[..], &*self.places, room.len());
+        let passing = simd.splat(next.passing);
+        for row in members(rows & next.rows) {
+            let [start, end] = places[(rows ^ 1 << row) as usize % (1 << WIDEST)];
+            let [refused, ahead] = next.squares[row as usize];
+            let (refused, ahead) = (simd.splat(refused), simd.splat(ahead));
+            let mut rest = &ways[start as usize..end as usize];
+            while let Some(turn) = rest.split_off(..S::STRIDE) {
                 for shorter in turn.chunks_exact(S::LANES) {
                     let shorter = simd.load(shorter, 0);
                     let keep = simd.miss(shorter, refused);
                     let longer = simd.or(simd.and(shorter, passing), ahead);
-                    let place = &mut words[len as usize..len as usize + S::LANES];
-                    simd.store(place, 0, simd.pack(longer, keep));
-                    len += keep.count_ones();
+                    simd.store(room, 0, simd.pack(longer, keep));
+                    room = &mut room[keep.count()..];
                 }
             }
         }
-        to.len = len as usize;
+        capacity - room.len()
     }
+}
+
+/// The words from `start` on, which are made enough for `ways` and their padding.
+#[inline(always)]
+pub(super) fn room(words: &mut Vec<u32>, start: usize, ways: usize) -> &mut [u32] {
+    #[cold]
+    #[inline(never)]
+    fn grow(words: &mut Vec<u32>, len: usize) {
+        words.resize(len.next_multiple_of(1024), 0);
+    }
+
+    let needed = start + ways + MOST_LANES;
+    if words.len() < needed {
+        grow(words, needed);
+    }
+    &mut words[start..]
+}
+
+/// Pads the first `len` words with `word` to a multiple of `stride`, which is at most
+/// [`MOST_LANES`], and returns that multiple.
+#[inline(always)]
+pub(super) fn pad(words: &mut [u32], len: usize, word: u32, stride: usize) -> usize {
+    words[len..][..stride].fill(word);
+    len.next_multiple_of(stride)
 }
 
 /// The sets of `size` of the first `width` rows, in rising order. `size` is at least 1.

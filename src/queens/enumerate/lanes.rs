@@ -43,11 +43,17 @@ impl Stack {
 
     /// Writes the boards in `keep` from `at` on, and returns the place after them.
     #[inline(always)]
-    fn store<S: Words>(&mut self, simd: S, at: usize, boards: [S::Vector; 4], keep: Mask) -> usize {
+    fn store<S: Words>(
+        &mut self,
+        simd: S,
+        at: usize,
+        boards: [S::Vector; 4],
+        keep: S::Mask,
+    ) -> usize {
         for (set, vector) in self.sets.iter_mut().zip(boards) {
             simd.store(set, at, simd.pack(vector, keep));
         }
-        at + keep.count_ones() as usize
+        at + keep.count()
     }
 }
 

@@ -4,19 +4,19 @@
 //! diagonal. There are far fewer halves than a backtracking search has nodes, and testing a pair
 //! of them takes one lane of a vector.
 
-use super::halves::{Side, Ways, sets};
+use super::halves::{NextColumn, SETS_PER_POLL, Side, pad, room, sets};
 use super::numbering::Column;
 use crate::algorithm::{Interrupted, Watch};
 use crate::simd::Job;
-use crate::simd::words::{MOST_LANES, Words};
+use crate::simd::words::Words;
 
 /// One thread's memory. Asking the system for it afresh would take up to a third of the time.
 #[derive(Default)]
 pub(super) struct Scratch {
     left: Side,
     right: Side,
-    lefts: Ways,
-    rights: Ways,
+    lefts: Vec<u32>,
+    rights: Vec<u32>,
 }
 
 /// Counts the ways to put a queen in each of two or more columns, which go from left to right.
@@ -41,28 +41,34 @@ impl<S: Words> Job<S, Result<u64, Interrupted>> for Meeting<'_> {
         left.fill(simd, &columns[..middle - 1], width, lefts, watch)?;
         right.fill(simd, &from_right, width, lefts, watch)?;
         // Whole halves are the most numerous, so they are made for one set of rows at a time.
-        let (last_left, last_right) = (&columns[middle - 1], &columns[middle].turned());
+        let last_left = NextColumn::new(&columns[middle - 1]);
+        let last_right = NextColumn::new(&columns[middle].turned());
+        let lefts = room(lefts, 0, left.most_extensions());
+        let rights = room(rights, 0, right.most_extensions());
         let mut found = 0;
-        for rows in sets(width, middle) {
-            watch.poll()?;
-            lefts.clear();
-            rights.clear();
-            left.extend(simd, last_left, rows, lefts);
-            right.extend(simd, last_right, rows ^ ((1 << width) - 1), rights);
-            found += disjoint_pairs(simd, lefts, rights);
+        for (number, rows) in sets(width, middle).enumerate() {
+            if number % SETS_PER_POLL == 0 {
+                watch.poll()?;
+            }
+            let others = rows ^ ((1 << width) - 1);
+            let left_len = left.extend(simd, &last_left, rows, lefts);
+            let right_len = right.extend(simd, &last_right, others, rights);
+            let (short, long, long_len) = if left_len < right_len {
+                (&lefts[..left_len], &mut *rights, right_len)
+            } else {
+                (&rights[..right_len], &mut *lefts, left_len)
+            };
+            found += disjoint_pairs(simd, short, long, long_len);
         }
         Ok(found)
     }
 }
 
-/// How many pairs of a word from each list share no bit.
+/// How many pairs of a word in `short` and one of the first `unpadded` in `long` share no bit.
 #[inline(always)]
-fn disjoint_pairs<S: Words>(simd: S, a: &mut Ways, b: &mut Ways) -> u64 {
-    let a_is_shorter = a.words().len() < b.words().len();
-    let (short, long) = if a_is_shorter { (a, b) } else { (b, a) };
-    let (short, unpadded) = (short.words(), long.words().len());
-    long.pad(0, S::LANES);
-    let mut rest = long.words();
+fn disjoint_pairs<S: Words>(simd: S, short: &[u32], long: &mut [u32], unpadded: usize) -> u64 {
+    let padded = pad(long, unpadded, 0, S::LANES);
+    let mut rest = &long[..padded];
     let spare = rest.len() - unpadded;
     let mut found = 0;
     while let Some(block) = rest.split_off(..4 * S::LANES) {
@@ -78,23 +84,12 @@ fn disjoint_pairs<S: Words>(simd: S, a: &mut Ways, b: &mut Ways) -> u64 {
     found - (spare * short.len()) as u64
 }
 
-/// How many pairs of a word in `block`, which stays in registers, and one in `words` share no bit.
+/// How many pairs of a word in `block` and one in `words` share no bit.
 #[inline(always)]
 fn misses<S: Words, const VECTORS: usize>(simd: S, block: &[u32], words: &[u32]) -> u64 {
-    let mut parts = [(simd.splat(0), simd.splat(0)); VECTORS];
-    for (at, (vector, _)) in parts.iter_mut().enumerate() {
+    let mut vectors = [simd.splat(0); VECTORS];
+    for (at, vector) in vectors.iter_mut().enumerate() {
         *vector = simd.load(block, at * S::LANES);
     }
-    for &word in words {
-        for (vector, counts) in &mut parts {
-            *counts = simd.count_misses(*counts, *vector, simd.splat(word));
-        }
-    }
-    let mut sum = 0;
-    for (_, counts) in parts {
-        let mut lanes = [0; MOST_LANES];
-        simd.store(&mut lanes, 0, counts);
-        sum += lanes.iter().sum::<u32>();
-    }
-    sum.into()
+    simd.count_misses(vectors, words).into()
 }

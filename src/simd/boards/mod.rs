@@ -1,5 +1,5 @@
 //! Lanes for the cells of one small board: a byte a cell, and the whole board in a few vectors.
-//! A larger board uses a grid for 64 cells of one column.
+//! A larger board uses a grid for 32 or 64 cells of one column or row.
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -12,7 +12,8 @@ mod x86;
 /// A byte shuffle reaches this far, so no column may be longer.
 const SHUFFLE_REACH: usize = 16;
 
-/// A byte for each cell of an 8×8 or a 16×16 board, column after column.
+/// A byte for each cell of an 8×8 or a 16×16 board, column after column; or for 32 or 64 cells in
+/// a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(64))]
 pub(crate) struct Grid<const CELLS: usize>(pub(crate) [u8; CELLS]);
@@ -21,7 +22,7 @@ impl<const CELLS: usize> Grid<CELLS> {
     pub(crate) const SIDE: usize = match CELLS {
         64 => 8,
         256 => 16,
-        _ => panic!("a grid has 64 or 256 cells"),
+        _ => panic!("a whole board has 64 or 256 cells"),
     };
 
     pub(crate) const ZERO: Self = Self([0; CELLS]);
@@ -37,7 +38,7 @@ impl<const CELLS: usize> Grid<CELLS> {
 pub(crate) struct CellSet<const CELLS: usize>([u64; 4]);
 
 impl<const CELLS: usize> CellSet<CELLS> {
-    const WORDS: usize = CELLS / 64;
+    const WORDS: usize = CELLS.div_ceil(64);
 
     #[inline(always)]
     pub(crate) fn is_empty(self) -> bool {
@@ -65,12 +66,11 @@ impl<const CELLS: usize> CellSet<CELLS> {
         let (bits, first_cell, skipped) = found;
         (first_cell + simd.nth_bit(bits, index - skipped)) % CELLS
     }
-}
 
-impl CellSet<64> {
     /// Bit k is cell k.
     #[inline(always)]
     pub(crate) fn bits(self) -> u64 {
+        const { assert!(CELLS <= 64) };
         self.0[0]
     }
 
@@ -87,7 +87,7 @@ impl CellSet<64> {
 }
 
 /// Arithmetic on whole grids, cell by cell. Every sum and difference must fit in a byte, and what
-/// is compared (`min`, `lowest`, `at_most`) must be below 128.
+/// is compared by size (`min`, `lowest`, `at_most`, `count_below`) must be below 128.
 pub(crate) trait Boards: Copy {
     /// The bytes of the vector registers that a kernel can count on to hold grids.
     const REGISTER_BYTES: usize;
@@ -102,12 +102,21 @@ pub(crate) trait Boards: Copy {
 
     fn min<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> Grid<C>;
 
+    /// Adds 1 to `counts` where `a` is below `b`.
+    fn count_below<const C: usize>(self, counts: Grid<C>, a: Grid<C>, b: Grid<C>) -> Grid<C>;
+
+    /// Adds 1 to `counts` where `a` equals `b`.
+    fn count_equal<const C: usize>(self, counts: Grid<C>, a: Grid<C>, b: Grid<C>) -> Grid<C>;
+
     /// Fills each column with one of its `values`. Every cell of that column of `pointers` holds
     /// the [`Grid::pointer`] of that one, plus any multiple of 16 below 128.
     fn spread<const C: usize>(self, values: Grid<C>, pointers: Grid<C>) -> Grid<C>;
 
     /// The lowest value of the grid, in every cell.
     fn lowest<const C: usize>(self, grid: Grid<C>) -> Grid<C>;
+
+    /// The sum of each eight cells, which are below 128, as a little-endian number in their place.
+    fn sum_eights<const C: usize>(self, grid: Grid<C>) -> Grid<C>;
 
     fn is_zero<const C: usize>(self, grid: Grid<C>) -> bool;
 

@@ -66,6 +66,21 @@ impl Boards for Portable {
     }
 
     #[inline(always)]
+    fn count_below<const C: usize>(self, counts: Grid<C>, a: Grid<C>, b: Grid<C>) -> Grid<C> {
+        let below = |at| bytes_at_most(word(&b, at), word(&a, at)) ^ TOP_BITS;
+        from_words(|at| word(&counts, at) + (below(at) >> 7))
+    }
+
+    #[inline(always)]
+    fn count_equal<const C: usize>(self, counts: Grid<C>, a: Grid<C>, b: Grid<C>) -> Grid<C> {
+        from_words(|at| {
+            let difference = word(&a, at) ^ word(&b, at);
+            let equal = bytes_at_most(difference & !TOP_BITS, 0) & !difference;
+            word(&counts, at) + (equal >> 7)
+        })
+    }
+
+    #[inline(always)]
     fn spread<const C: usize>(self, values: Grid<C>, pointers: Grid<C>) -> Grid<C> {
         from_words(|at| {
             let first = 8 * at / SHUFFLE_REACH * SHUFFLE_REACH;
@@ -92,6 +107,14 @@ impl Boards for Portable {
     }
 
     #[inline(always)]
+    fn sum_eights<const C: usize>(self, grid: Grid<C>) -> Grid<C> {
+        from_words(|at| {
+            let pairs = (word(&grid, at) + (word(&grid, at) >> 8)) & 0x00ff_00ff_00ff_00ff;
+            pairs.wrapping_mul(0x0001_0001_0001_0001) >> 48
+        })
+    }
+
+    #[inline(always)]
     fn is_zero<const C: usize>(self, grid: Grid<C>) -> bool {
         (0..C / 8).fold(0, |any, at| any | word(&grid, at)) == 0
     }
@@ -99,8 +122,8 @@ impl Boards for Portable {
     #[inline(always)]
     fn at_most<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> CellSet<C> {
         let mut words = [0; 4];
-        for (block, bits) in words[..C / 64].iter_mut().enumerate() {
-            for at in (8 * block..8 * block + 8).rev() {
+        for (block, bits) in words[..C.div_ceil(64)].iter_mut().enumerate() {
+            for at in (8 * block..(8 * block + 8).min(C / 8)).rev() {
                 let tops = bytes_at_most(word(&a, at), word(&b, at));
                 *bits = *bits << 8 | tops.wrapping_mul(GATHER) >> 56;
             }

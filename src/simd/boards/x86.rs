@@ -12,6 +12,8 @@ trait Vectors: Copy {
     const BYTES: usize = size_of::<Self::Vector>();
     const REGISTERS: usize;
 
+    /// What takes over a grid that is shorter than a vector.
+    fn narrow(self) -> Avx2;
     fn repeat(self, value: u8) -> Self::Vector;
     fn combine(self, how: Combine, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// The lowest byte, in every lane.
@@ -19,11 +21,6 @@ trait Vectors: Copy {
     fn all_zero(self, vector: Self::Vector) -> bool;
     /// A bit for each byte of `a` that is at most that of `b`.
     fn compare(self, a: Self::Vector, b: Self::Vector) -> u64;
-
-    #[inline(always)]
-    fn has_slow_deposit(self) -> bool {
-        false
-    }
 
     #[inline(always)]
     fn get<const C: usize>(self, grid: &Grid<C>, part: usize) -> Self::Vector {
@@ -50,6 +47,9 @@ trait Vectors: Copy {
 
     #[inline(always)]
     fn zip<const C: usize>(self, how: Combine, mut a: Grid<C>, b: Grid<C>) -> Grid<C> {
+        if const { C < Self::BYTES } {
+            return self.narrow().zip(how, a, b);
+        }
         for part in 0..C / Self::BYTES {
             let vector = self.combine(how, self.get(&a, part), self.get(&b, part));
             self.set(&mut a, part, vector);
@@ -75,6 +75,12 @@ enum Combine {
     And,
     Or,
     Min,
+    /// −1 where it holds, and 0 elsewhere.
+    Below,
+    /// Likewise.
+    Equal,
+    /// The sum of the differences in each eight bytes.
+    Distance,
     Shuffle,
 }
 
@@ -83,6 +89,9 @@ impl<S: Vectors> Boards for S {
 
     #[inline(always)]
     fn splat<const C: usize>(self, value: u8) -> Grid<C> {
+        if const { C < S::BYTES } {
+            return self.narrow().splat(value);
+        }
         self.fill(self.repeat(value))
     }
 
@@ -107,22 +116,46 @@ impl<S: Vectors> Boards for S {
     }
 
     #[inline(always)]
+    fn count_below<const C: usize>(self, counts: Grid<C>, a: Grid<C>, b: Grid<C>) -> Grid<C> {
+        self.sub(counts, self.zip(Combine::Below, a, b))
+    }
+
+    #[inline(always)]
+    fn count_equal<const C: usize>(self, counts: Grid<C>, a: Grid<C>, b: Grid<C>) -> Grid<C> {
+        self.sub(counts, self.zip(Combine::Equal, a, b))
+    }
+
+    #[inline(always)]
     fn spread<const C: usize>(self, values: Grid<C>, pointers: Grid<C>) -> Grid<C> {
         self.zip(Combine::Shuffle, values, pointers)
     }
 
     #[inline(always)]
     fn lowest<const C: usize>(self, grid: Grid<C>) -> Grid<C> {
+        if const { C < S::BYTES } {
+            return self.narrow().lowest(grid);
+        }
         self.fill(self.lowest_lane(self.fold(Combine::Min, grid)))
     }
 
     #[inline(always)]
+    fn sum_eights<const C: usize>(self, grid: Grid<C>) -> Grid<C> {
+        self.zip(Combine::Distance, grid, Grid::ZERO)
+    }
+
+    #[inline(always)]
     fn is_zero<const C: usize>(self, grid: Grid<C>) -> bool {
+        if const { C < S::BYTES } {
+            return self.narrow().is_zero(grid);
+        }
         self.all_zero(self.fold(Combine::Or, grid))
     }
 
     #[inline(always)]
     fn at_most<const C: usize>(self, a: Grid<C>, b: Grid<C>) -> CellSet<C> {
+        if const { C < S::BYTES } {
+            return self.narrow().at_most(a, b);
+        }
         let mut words = [0; 4];
         for part in 0..C / S::BYTES {
             let first = part * S::BYTES;
@@ -134,7 +167,7 @@ impl<S: Vectors> Boards for S {
 
     #[inline(always)]
     fn nth_bit(self, bits: u64, index: usize) -> usize {
-        if self.has_slow_deposit() {
+        if self.narrow().has_slow_deposit {
             return Portable.nth_bit(bits, index);
         }
         // SAFETY: both `Avx2` and `Avx512` prove BMI2.
@@ -147,8 +180,8 @@ impl Vectors for Avx2 {
     const REGISTERS: usize = 16;
 
     #[inline(always)]
-    fn has_slow_deposit(self) -> bool {
-        self.has_slow_deposit
+    fn narrow(self) -> Avx2 {
+        self
     }
 
     #[inline(always)]
@@ -167,6 +200,9 @@ impl Vectors for Avx2 {
                 Combine::And => _mm256_and_si256(a, b),
                 Combine::Or => _mm256_or_si256(a, b),
                 Combine::Min => _mm256_min_epu8(a, b),
+                Combine::Below => _mm256_cmpgt_epi8(b, a),
+                Combine::Equal => _mm256_cmpeq_epi8(a, b),
+                Combine::Distance => _mm256_sad_epu8(a, b),
                 Combine::Shuffle => _mm256_shuffle_epi8(a, b),
             }
         }
@@ -197,6 +233,13 @@ impl Vectors for Avx512 {
     const REGISTERS: usize = 32;
 
     #[inline(always)]
+    fn narrow(self) -> Avx2 {
+        Avx2 {
+            has_slow_deposit: false,
+        }
+    }
+
+    #[inline(always)]
     fn repeat(self, value: u8) -> __m512i {
         // SAFETY: `self` proves AVX-512 F.
         unsafe { _mm512_set1_epi8(value.cast_signed()) }
@@ -212,6 +255,9 @@ impl Vectors for Avx512 {
                 Combine::And => _mm512_and_si512(a, b),
                 Combine::Or => _mm512_or_si512(a, b),
                 Combine::Min => _mm512_min_epu8(a, b),
+                Combine::Below => _mm512_movm_epi8(_mm512_cmplt_epu8_mask(a, b)),
+                Combine::Equal => _mm512_movm_epi8(_mm512_cmpeq_epu8_mask(a, b)),
+                Combine::Distance => _mm512_sad_epu8(a, b),
                 Combine::Shuffle => _mm512_shuffle_epi8(a, b),
             }
         }

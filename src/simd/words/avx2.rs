@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Mask, Words};
+use super::Words;
 use crate::simd::Avx2;
 
 /// For each mask, the numbers of its lanes in order, a byte each.
@@ -19,7 +19,9 @@ static PACKINGS: [u64; 256] = {
 // SAFETY: a `__m256i` is 8 words, and any bits make a valid one.
 unsafe impl Words for Avx2 {
     const LANES: usize = 8;
+    const STRIDE: usize = 16;
     type Vector = __m256i;
+    type Mask = u32;
 
     #[inline(always)]
     fn splat(self, word: u32) -> __m256i {
@@ -70,16 +72,16 @@ unsafe impl Words for Avx2 {
     }
 
     #[inline(always)]
-    fn meet(self, a: __m256i, b: __m256i) -> Mask {
+    fn meet(self, a: __m256i, b: __m256i) -> u32 {
         // SAFETY: `self` proves that the CPU has AVX2.
         unsafe {
             let empty = _mm256_cmpeq_epi32(self.and(a, b), self.splat(0));
-            _mm256_movemask_ps(_mm256_castsi256_ps(empty)) as Mask ^ 0xff
+            _mm256_movemask_ps(_mm256_castsi256_ps(empty)) as u32 ^ 0xff
         }
     }
 
     #[inline(always)]
-    fn pack(self, a: __m256i, keep: Mask) -> __m256i {
+    fn pack(self, a: __m256i, keep: u32) -> __m256i {
         // SAFETY: `self` proves that the CPU has AVX2.
         unsafe {
             let lanes = _mm_cvtsi64_si128(PACKINGS[keep as usize & 0xff] as i64);

@@ -2,13 +2,14 @@
 
 use std::arch::x86_64::*;
 
-use super::{Mask, Words};
+use super::Words;
 use crate::simd::Avx512;
 
 // SAFETY: a `__m512i` is 16 words, and any bits make a valid one.
 unsafe impl Words for Avx512 {
     const LANES: usize = 16;
     type Vector = __m512i;
+    type Mask = u32;
 
     #[inline(always)]
     fn splat(self, word: u32) -> __m512i {
@@ -59,13 +60,13 @@ unsafe impl Words for Avx512 {
     }
 
     #[inline(always)]
-    fn meet(self, a: __m512i, b: __m512i) -> Mask {
+    fn meet(self, a: __m512i, b: __m512i) -> u32 {
         // SAFETY: `self` proves that the CPU has AVX-512.
         unsafe { _mm512_test_epi32_mask(a, b).into() }
     }
 
     #[inline(always)]
-    fn pack(self, a: __m512i, keep: Mask) -> __m512i {
+    fn pack(self, a: __m512i, keep: u32) -> __m512i {
         // SAFETY: `self` proves that the CPU has AVX-512.
         unsafe { _mm512_mask_compress_epi32(a, keep as u16, a) }
     }

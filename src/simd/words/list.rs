@@ -4,7 +4,7 @@ use super::{MOST_LANES, Mask, Words};
 
 /// A test of a vector's words. A trait, since a closure would not get the caller's instruction set.
 pub(crate) trait Sieve: Copy {
-    fn passes<S: Words>(self, simd: S, words: S::Vector) -> Mask;
+    fn passes<S: Words>(self, simd: S, words: S::Vector) -> S::Mask;
 }
 
 #[derive(Clone, Debug)]
@@ -78,7 +78,7 @@ impl List {
             let keep = sieve.passes(simd, words) & simd.first(total - at);
             // SAFETY: at most `at` words have passed, and there is room for `total`.
             unsafe { self.write(simd, end, simd.pack(words, keep)) };
-            end += keep.count_ones() as usize;
+            end += keep.count();
             at += S::LANES;
         }
         self.len = end;

@@ -1,18 +1,13 @@
 //! One word at a time. The searches still gain from keeping survivors without a branch.
 
-use super::{Mask, Words};
+use super::Words;
 use crate::simd::Portable;
 
-/// The instruction sets that use this code.
-trait Plain: Copy {}
-impl Plain for Portable {}
-#[cfg(target_arch = "aarch64")]
-impl Plain for crate::simd::Neon {}
-
 // SAFETY: the vector is one word.
-unsafe impl<S: Plain> Words for S {
+unsafe impl Words for Portable {
     const LANES: usize = 1;
     type Vector = u32;
+    type Mask = u32;
 
     #[inline(always)]
     fn splat(self, word: u32) -> u32 {
@@ -55,12 +50,12 @@ unsafe impl<S: Plain> Words for S {
     }
 
     #[inline(always)]
-    fn meet(self, a: u32, b: u32) -> Mask {
-        Mask::from(a & b != 0)
+    fn meet(self, a: u32, b: u32) -> u32 {
+        u32::from(a & b != 0)
     }
 
     #[inline(always)]
-    fn pack(self, a: u32, _keep: Mask) -> u32 {
+    fn pack(self, a: u32, _keep: u32) -> u32 {
         a
     }
 }

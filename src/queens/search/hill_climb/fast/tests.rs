@@ -44,7 +44,15 @@ fn every_size_and_rule_gives_the_plain_trials() {
 /// Lanes end at 32 and 64 rows, and a row's last byte repeats from 256.
 #[test]
 fn larger_boards_give_the_plain_trials() {
-    for (n, seeds) in [(31, 6), (32, 6), (33, 6), (64, 3), (65, 3), (260, 1)] {
+    for (n, seeds) in [
+        (31, 6),
+        (32, 6),
+        (33, 6),
+        (64, 3),
+        (65, 3),
+        (128, 1),
+        (260, 1),
+    ] {
         for [heuristic, pick] in rules() {
             let spans = (0..seeds).map(|seed| (seed, 0..seeds, u64::MAX));
             compare(n, &[heuristic, pick, ("sideways", "100")], spans);
@@ -111,7 +119,7 @@ pub(super) fn compare_metered(n: usize, settings: Settings<'_>, span: &Span<'_>)
 #[test]
 fn every_kernel_records_the_plain_metrics_however_a_try_ends() {
     let (watch, mut ends) = (Watch::never(), Vec::new());
-    for n in [1, 3, 8, 12, 17, 33] {
+    for n in [1, 3, 8, 12, 17, 33, 65] {
         for [heuristic, pick] in rules() {
             for (seed, max_steps) in (0..).zip([0, 1, 5, 20, u64::MAX, u64::MAX]) {
                 let sideways = ("sideways", ["0", "30"][seed as usize % 2]);

@@ -5,14 +5,14 @@ use crate::algorithm::{Stop, Try};
 use crate::simd::boards::{Boards, CellSet, Grid};
 
 /// The rows, or the columns, that are looked at together.
-const RUN: usize = 64;
+pub(super) const RUN: usize = 64;
 
 /// The most queens on a line: it keeps every sum of bytes below 128, as [`Boards`] asks. A random
 /// start puts more on a given line less than once in 10²¹.
 pub(super) const MOST_QUEENS: u8 = 21;
 
 /// More than any queen's conflicts. It is also the cost of a row beyond the board.
-const MANY: u8 = 3 * MOST_QUEENS + 1;
+pub(super) const MANY: u8 = 3 * MOST_QUEENS + 1;
 
 pub(super) struct Large {
     /// The most that one line adds to a cost.
@@ -21,7 +21,7 @@ pub(super) struct Large {
     /// The last byte of each row.
     row_bytes: Vec<Grid<RUN>>,
     /// For each column, `MANY` less its queen's conflicts. Beyond the board it is higher.
-    calm: Vec<Grid<RUN>>,
+    pub(super) calm: Vec<Grid<RUN>>,
     /// The queens on each line.
     counts: Vec<u8>,
     /// What each line adds to a cost.
@@ -39,6 +39,31 @@ fn lines(n: usize, column: usize, row: usize) -> [usize; 3] {
     [row, RUN + n + row + column, RUN + 4 * n + row - column]
 }
 
+/// For each run of a column's rows, the costs of its three kinds of line.
+#[inline(always)]
+fn runs(costs: &[u8], n: usize, column: usize) -> impl Iterator<Item = [&[u8; RUN]; 3]> {
+    let [row, rising, falling] = lines(n, column, 0);
+    let from = |line: usize| costs[line..][..n.div_ceil(RUN) * RUN].as_chunks().0;
+    let all = from(row).iter().zip(from(rising)).zip(from(falling));
+    all.map(|((row, rising), falling)| [row, rising, falling])
+}
+
+/// How many cells of a column cost no more than `ceiling`.
+#[inline(always)]
+fn count_affordable(
+    simd: impl Boards,
+    costs: &[u8],
+    n: usize,
+    column: usize,
+    ceiling: u8,
+) -> usize {
+    let mut count = 0;
+    for costs in runs(costs, n, column) {
+        count += affordable(simd, costs, simd.splat(ceiling)).len();
+    }
+    count
+}
+
 impl Large {
     pub(super) fn new(n: usize, dearest: u8) -> Self {
         Self {
@@ -54,41 +79,83 @@ impl Large {
         }
     }
 
-    /// Works out the conflicts of a column's queen.
+    /// What the row and the two diagonals through a cell add to a cost.
     #[inline(always)]
-    fn reckon(&mut self, column: usize) {
+    pub(super) fn costs(&self, column: usize, row: usize) -> [u8; 3] {
+        lines(self.rows.len(), column, row).map(|line| self.costs[line])
+    }
+
+    /// Takes a column's queen off its lines.
+    #[inline(always)]
+    pub(super) fn lift(&mut self, column: usize) {
+        let (counts, costs, dearest) = (&mut self.counts[..], &mut self.costs[..], self.dearest);
+        for line in lines(self.rows.len(), column, self.rows[column] as usize) {
+            counts[line] -= 1;
+            costs[line] = counts[line].min(dearest);
+        }
+    }
+
+    /// Puts a lifted queen in a row. The conflicts are yet to be reckoned.
+    #[inline(always)]
+    pub(super) fn put(&mut self, column: usize, row: usize) {
+        let (counts, costs, dearest) = (&mut self.counts[..], &mut self.costs[..], self.dearest);
+        for line in lines(self.rows.len(), column, row) {
+            counts[line] += 1;
+            costs[line] = counts[line].min(dearest);
+            self.is_crowded |= counts[line] > MOST_QUEENS;
+        }
+        self.rows[column] = row as u32;
+    }
+
+    /// Follows [`Self::put`] once the conflicts are reckoned. Any sooner, this store of one byte
+    /// would stall the load of its whole run.
+    #[inline(always)]
+    pub(super) fn settle(&mut self, column: usize) {
+        self.row_bytes[column / RUN].0[column % RUN] = self.rows[column] as u8;
+    }
+
+    /// Works out the conflicts of a column's queen, and says whether they have changed.
+    #[inline(always)]
+    pub(super) fn reckon(&mut self, column: usize) -> bool {
         let mut calm = MANY;
         for line in lines(self.rows.len(), column, self.rows[column] as usize) {
             calm -= (self.counts[line] - 1).min(self.dearest);
         }
-        self.calm[column / RUN].0[column % RUN] = calm;
+        std::mem::replace(&mut self.calm[column / RUN].0[column % RUN], calm) != calm
     }
 
-    /// For each run of a column's rows, the costs of its three kinds of line.
+    /// The highest cost at which a column's queen, which has at least `gain` conflicts, gains so much.
     #[inline(always)]
-    fn runs(&self, column: usize) -> impl Iterator<Item = [&[u8; RUN]; 3]> {
-        let [row, rising, falling] = lines(self.rows.len(), column, 0);
-        let from = |line: usize| self.costs[line..][..self.calm.len() * RUN].as_chunks().0;
-        let all = from(row).iter().zip(from(rising)).zip(from(falling));
-        all.map(|((row, rising), falling)| [row, rising, falling])
+    fn ceiling(&self, column: usize, gain: u8) -> u8 {
+        MANY - self.calm[column / RUN].0[column % RUN] - gain
     }
 
-    /// The highest cost at which this column has the gain being counted.
+    /// In how many rows it does.
     #[inline(always)]
-    fn ceiling(&self, column: usize) -> u8 {
-        MANY - self.calm[column / RUN].0[column % RUN] - self.gain
+    pub(super) fn count_rows(&self, simd: impl Boards, column: usize, gain: u8) -> usize {
+        count_affordable(
+            simd,
+            &self.costs,
+            self.rows.len(),
+            column,
+            self.ceiling(column, gain),
+        )
     }
 
-    /// The column and row of neighbour number `index` of those just counted.
+    /// Number `index` of those rows.
     #[inline(always)]
-    fn find(&self, simd: impl Boards, index: usize) -> (usize, usize) {
-        let after = self.counted.partition_point(|counted| counted.0 <= index);
-        let (mut before, column) = self.counted[after - 1];
-        let ceiling = simd.splat(self.ceiling(column));
-        for (run, costs) in self.runs(column).enumerate() {
+    pub(super) fn find_row(
+        &self,
+        simd: impl Boards,
+        column: usize,
+        gain: u8,
+        index: usize,
+    ) -> usize {
+        let (ceiling, mut before) = (simd.splat(self.ceiling(column, gain)), 0);
+        for (run, costs) in runs(&self.costs, self.rows.len(), column).enumerate() {
             let rows = affordable(simd, costs, ceiling);
             if index < before + rows.len() {
-                return (column, run * RUN + rows.nth(simd, index - before));
+                return run * RUN + rows.nth(simd, index - before);
             }
             before += rows.len();
         }
@@ -98,7 +165,7 @@ impl Large {
     /// The columns of a run whose queens may be in line with one of two cells of `column`. Only the
     /// last bytes are compared, so on a large board a few of them are not.
     #[inline(always)]
-    fn in_line(
+    pub(super) fn in_line(
         &self,
         simd: impl Boards,
         run: usize,
@@ -144,7 +211,9 @@ impl LineBytes for Large {
                 *cost = count.min(dearest);
             }
             self.costs[n..][..RUN].fill(MANY);
-            (0..n).for_each(|column| self.reckon(column));
+            for column in 0..n {
+                self.reckon(column);
+            }
         }
     }
 
@@ -169,39 +238,36 @@ impl LineBytes for Large {
 
     #[inline(always)]
     fn count(&mut self, simd: impl Boards, gain: u8, cx: &Try<'_>) -> Result<usize, Stop> {
-        let (mut counted, mut count) = (std::mem::take(&mut self.counted), 0);
+        let (n, costs, counted) = (self.rows.len(), &self.costs[..], &mut self.counted);
+        let mut count = 0;
         counted.clear();
         self.gain = gain;
-        for (run, &calm) in self.calm.iter().enumerate() {
+        for (run, calm) in self.calm.iter().enumerate() {
             cx.poll()?;
-            for at in simd.at_most(calm, simd.splat(MANY - gain)).cells() {
+            for at in simd.at_most(*calm, simd.splat(MANY - gain)).cells() {
                 let column = run * RUN + at;
-                let ceiling = simd.splat(self.ceiling(column));
                 counted.push((count, column));
-                for costs in self.runs(column) {
-                    count += affordable(simd, costs, ceiling).len();
-                }
+                count += count_affordable(simd, costs, n, column, MANY - gain - calm.0[at]);
             }
         }
-        self.counted = counted;
         Ok(count)
     }
 
     #[inline(always)]
-    fn step(&mut self, simd: impl Boards, index: usize) {
-        let (n, (column, row)) = (self.rows.len(), self.find(simd, index));
-        let from = std::mem::replace(&mut self.rows[column], row as u32) as usize;
-        let (counts, costs, dearest) = (&mut self.counts[..], &mut self.costs[..], self.dearest);
-        for (left, joined) in lines(n, column, from)
-            .into_iter()
-            .zip(lines(n, column, row))
-        {
-            counts[left] -= 1;
-            counts[joined] += 1;
-            costs[left] = counts[left].min(dearest);
-            costs[joined] = counts[joined].min(dearest);
-            self.is_crowded |= counts[joined] > MOST_QUEENS;
-        }
+    fn find(&self, simd: impl Boards, index: usize) -> (usize, usize) {
+        let after = self.counted.partition_point(|counted| counted.0 <= index);
+        let (before, column) = self.counted[after - 1];
+        (
+            column,
+            self.find_row(simd, column, self.gain, index - before),
+        )
+    }
+
+    #[inline(always)]
+    fn move_to(&mut self, simd: impl Boards, column: usize, row: usize) {
+        let (n, from) = (self.rows.len(), self.rows[column] as usize);
+        self.lift(column);
+        self.put(column, row);
         // The moved queen is found too, by the byte of the row that it left.
         for run in 0..self.calm.len() {
             for at in self.in_line(simd, run, column, [from, row]).cells() {
@@ -210,6 +276,6 @@ impl LineBytes for Large {
                 }
             }
         }
-        self.row_bytes[column / RUN].0[column % RUN] = row as u8;
+        self.settle(column);
     }
 }

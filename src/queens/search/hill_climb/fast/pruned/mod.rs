@@ -3,9 +3,15 @@
 //! A queen's *conflicts* are what lifting it takes from h, and a cell's *cost* is what a queen
 //! there adds. A move *gains* the one less the other, so only a column with at least g conflicts
 //! can gain g. The other columns are never looked at.
+//!
+//! `pick=any` needs every neighbour that gains, and so every column with a conflict. It has boards
+//! of its own, which know how many such neighbours each column has.
 
 mod large;
+mod large_any;
+mod locate;
 mod medium;
+mod medium_any;
 #[cfg(test)]
 mod tests;
 
@@ -18,7 +24,9 @@ use crate::queens::search::hill_climb::rules::{Heuristic, Pick, Rules};
 use crate::simd::boards::Boards;
 use crate::simd::{Isa, Job};
 use large::Large;
+use large_any::LargeAny;
 use medium::Medium;
+use medium_any::MediumAny;
 
 /// A board that keeps a byte for each line, so that a column's costs are three loads a vector.
 trait LineBytes {
@@ -39,8 +47,10 @@ trait LineBytes {
     /// it costs 3, and a queen with 3 conflicts shares its row, so it gains in an empty one.
     fn count(&mut self, simd: impl Boards, gain: u8, cx: &Try<'_>) -> Result<usize, Stop>;
 
-    /// Moves to neighbour number `index`, by column and then row, of those just counted.
-    fn step(&mut self, simd: impl Boards, index: usize);
+    /// The column and row of neighbour number `index`, in that order, of those just counted.
+    fn find(&self, simd: impl Boards, index: usize) -> (usize, usize);
+
+    fn move_to(&mut self, simd: impl Boards, column: usize, row: usize);
 }
 
 pub(super) fn kernel(n: usize, params: &Params, isa: Isa) -> Box<dyn Search> {
@@ -50,12 +60,13 @@ pub(super) fn kernel(n: usize, params: &Params, isa: Isa) -> Box<dyn Search> {
         Heuristic::Pairs => u8::MAX,
         Heuristic::Lines => 1,
     };
-    if n <= medium::SIDE {
-        let board = Medium::new(n, dearest);
-        Box::new(Kernel { isa, board, plain })
-    } else {
-        let board = Large::new(n, dearest);
-        Box::new(Kernel { isa, board, plain })
+    match (n, plain.rules.pick) {
+        (..=32, Pick::Any) => Kernel::boxed(isa, MediumAny::<32>::new(n, dearest), plain),
+        (..=64, Pick::Any) => Kernel::boxed(isa, MediumAny::<64>::new(n, dearest), plain),
+        (_, Pick::Any) => Kernel::boxed(isa, LargeAny::new(n, dearest), plain),
+        (..=32, _) => Kernel::boxed(isa, Medium::<32>::new(n, dearest), plain),
+        (..=64, _) => Kernel::boxed(isa, Medium::<64>::new(n, dearest), plain),
+        _ => Kernel::boxed(isa, Large::new(n, dearest), plain),
     }
 }
 
@@ -64,6 +75,12 @@ struct Kernel<B> {
     board: B,
     /// It finishes a try whose board gets crowded, and lends its board to the metrics.
     plain: HillClimb,
+}
+
+impl<B: LineBytes + 'static> Kernel<B> {
+    fn boxed(isa: Isa, board: B, plain: HillClimb) -> Box<dyn Search> {
+        Box::new(Self { isa, board, plain })
+    }
 }
 
 impl<B: LineBytes> Search for Kernel<B> {
@@ -133,7 +150,8 @@ impl<S: Boards, B: LineBytes> Job<S, Result<Reached, Stop>> for Climb<'_, '_, B>
             let takes_first = gain > 0 && rules.pick == Pick::First;
             let index = if takes_first { 0 } else { cx.below(count) };
             cx.step()?;
-            board.step(simd, index);
+            let (column, row) = board.find(simd, index);
+            board.move_to(simd, column, row);
         }
         Ok(Reached::Crowd { sideways_left })
     }

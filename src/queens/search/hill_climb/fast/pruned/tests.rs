@@ -1,4 +1,5 @@
 use super::large::MOST_QUEENS;
+use super::medium::LARGEST_SIDE;
 use crate::algorithm::{Span, Try, Watch};
 use crate::queens::search::hill_climb::fast::tests::compare_metered;
 use crate::queens::search::hill_climb::tests::rules;
@@ -18,9 +19,15 @@ fn compare_from(start: &[u32], seed: u64) {
     }
 }
 
+/// Adds columns until the board is one whose lines can be crowded.
+fn widened(mut start: Vec<u32>) -> Vec<u32> {
+    start.extend((start.len()..=LARGEST_SIDE).map(|column| column as u32 - 1));
+    start
+}
+
 #[test]
 fn all_the_queens_on_one_line_overflow_no_byte() {
-    for n in [17, 32, 33, 70] {
+    for n in [17, 32, 33, 63, 64, 70] {
         compare_from(&vec![n - 1; n as usize], 0);
         compare_from(&Vec::from_iter(0..n), 0);
         compare_from(&Vec::from_iter((0..n).rev()), 0);
@@ -36,7 +43,7 @@ fn lines_that_are_just_full_may_get_crowded_on_the_way() {
     for seed in 0..30 {
         let mut start = Vec::from_iter((0..2 * full).map(|column| 10 + 9 * (column / full)));
         Try::seeded(seed, |cx| cx.shuffle(&mut start));
-        compare_from(&start, seed);
+        compare_from(&widened(start), seed);
     }
 }
 
@@ -48,5 +55,7 @@ fn a_queen_on_three_full_lines_overflows_no_byte() {
         let turn = if column < middle { column } else { column - 1 };
         [middle, column, 2 * middle - column][turn as usize % 3]
     };
-    compare_from(&Vec::from_iter((0..=2 * middle).map(row)), 0);
+    let start = Vec::from_iter((0..=2 * middle).map(row));
+    compare_from(&start, 0);
+    compare_from(&widened(start), 0);
 }
