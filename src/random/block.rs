@@ -134,8 +134,10 @@ impl Block {
     /// An output of SplitMix64, another for each round, place and index.
     #[inline(always)]
     fn hash(&self, round: u64, place: u16, index: usize) -> u64 {
-        let counter = (round * MAX_WORDS as u64 + index as u64) * BLOCK as u64 + u64::from(place);
-        mix(self.hash_seed.wrapping_add(counter.wrapping_mul(GAMMA)))
+        // With the place apart, lanes multiply only its 16 bits.
+        let start = (round * MAX_WORDS as u64 + index as u64) * BLOCK as u64;
+        let seed = self.hash_seed.wrapping_add(start.wrapping_mul(GAMMA));
+        mix(seed.wrapping_add(u64::from(place).wrapping_mul(GAMMA)))
     }
 }
 

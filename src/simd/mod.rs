@@ -27,7 +27,10 @@ pub(crate) struct Avx2 {
 /// Proof that this CPU has all that [`Avx2`] proves, and AVX-512 F, BW, CD, DQ and VL.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Avx512(());
+pub(crate) struct Avx512 {
+    /// Ice Lake and Zen 4 brought VBMI2, which compresses bytes.
+    has_vbmi2: bool,
+}
 
 /// Proof that this CPU has the NEON of Armv8.0 and is little-endian. The whole program is compiled
 /// for NEON, so a closure loses nothing here.
@@ -140,8 +143,10 @@ fn detect() -> Vec<Isa> {
     // Only AMD has SSE4a, and Zen 3 brought VAES.
     let has_slow_deposit = has!("sse4a") && !has!("vaes");
     let narrow = Isa::Avx2(Avx2 { has_slow_deposit });
+    let has_vbmi2 = has!("avx512vbmi2");
+    let wide = Isa::Avx512(Avx512 { has_vbmi2 });
     match (avx2, avx512) {
-        (true, true) => vec![narrow, Isa::Avx512(Avx512(()))],
+        (true, true) => vec![narrow, wide],
         (true, false) => vec![narrow],
         (false, _) => Vec::new(),
     }

@@ -91,9 +91,9 @@ impl Algorithm for Pairs {
 
 impl Schedule for Pairs {
     fn bounds(n: usize, row: usize) -> impl Iterator<Item = usize> {
-        (0..n / 2).flat_map(move |pair| {
-            let open = n - 2 * pair;
-            [n / 2 * (n - row) - pair, 2, open, open - 1]
+        (0..2 * n).map(move |draw| {
+            let (pair, open) = (draw / 4, n - draw / 4 * 2);
+            [n / 2 * (n - row) - pair, 2, open, open - 1][draw % 4]
         })
     }
 

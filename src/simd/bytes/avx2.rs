@@ -36,6 +36,18 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn and(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm256_and_si256(a, b) }
+    }
+
+    #[inline(always)]
+    fn xor(self, a: __m256i, b: __m256i) -> __m256i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm256_xor_si256(a, b) }
+    }
+
+    #[inline(always)]
     fn or(self, a: __m256i, b: __m256i) -> __m256i {
         // SAFETY: `self` proves the features.
         unsafe { _mm256_or_si256(a, b) }
@@ -51,6 +63,12 @@ impl Lanes for Avx2 {
     fn if_equal(self, a: __m256i, b: __m256i, then: __m256i, otherwise: __m256i) -> __m256i {
         // SAFETY: `self` proves the features.
         unsafe { _mm256_blendv_epi8(otherwise, then, _mm256_cmpeq_epi8(a, b)) }
+    }
+
+    #[inline(always)]
+    fn look_up(self, indices: __m256i, table: &[u8; 16]) -> __m256i {
+        // SAFETY: `self` proves the features, and the table has 16 bytes.
+        unsafe { let table = _mm_loadu_si128(table.as_ptr().cast()); _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), indices) }
     }
 
     #[inline(always)]
@@ -75,32 +93,37 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn multiply_high(self, [a, b]: [__m256i; 2], factor: u8) -> __m256i {
+    fn draw(self, words: [__m256i; 2], drawn: u16, bound: u8) -> __m256i {
+        let [a, b] = self.multiply_words(words, drawn);
         // SAFETY: `self` proves the features.
         unsafe {
-            let factor = _mm256_set1_epi16(factor.into());
-            _mm256_packus_epi16(_mm256_mulhi_epu16(a, factor), _mm256_mulhi_epu16(b, factor))
+            let bound = _mm256_set1_epi16(bound.into());
+            _mm256_packus_epi16(_mm256_mulhi_epu16(a, bound), _mm256_mulhi_epu16(b, bound))
         }
     }
 
     #[inline(always)]
-    fn multiply_low(self, [a, b]: [__m256i; 2], factor: u16) -> [__m256i; 2] {
+    fn multiply_words(self, [a, b]: [__m256i; 2], factor: u16) -> [__m256i; 2] {
         // SAFETY: `self` proves the features.
-        unsafe {
-            let factor = _mm256_set1_epi16(factor as i16);
-            [_mm256_mullo_epi16(a, factor), _mm256_mullo_epi16(b, factor)]
-        }
+        unsafe { let factor = _mm256_set1_epi16(factor as i16); [_mm256_mullo_epi16(a, factor), _mm256_mullo_epi16(b, factor)] }
     }
 
     #[inline(always)]
-    fn below(self, [a, b]: [__m256i; 2], limit: u16) -> u64 {
+    fn saturating_sub_words(self, [a, b]: [__m256i; 2], amount: u16) -> [__m256i; 2] {
         // SAFETY: `self` proves the features.
-        unsafe {
-            let limit = _mm256_set1_epi16(limit as i16);
-            let (a, b) = (_mm256_subs_epu16(limit, a), _mm256_subs_epu16(limit, b));
-            // A signed pack keeps every word that is not 0 from becoming 0.
-            self.zeros(_mm256_packs_epi16(a, b)) ^ u64::from(u32::MAX)
-        }
+        unsafe { let amount = _mm256_set1_epi16(amount as i16); [_mm256_subs_epu16(a, amount), _mm256_subs_epu16(b, amount)] }
+    }
+
+    #[inline(always)]
+    fn min_words(self, a: [__m256i; 2], b: [__m256i; 2]) -> [__m256i; 2] {
+        // SAFETY: `self` proves the features.
+        unsafe { [_mm256_min_epu16(a[0], b[0]), _mm256_min_epu16(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn narrow(self, [a, b]: [__m256i; 2]) -> __m256i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm256_packs_epi16(a, b) }
     }
 
     #[inline(always)]

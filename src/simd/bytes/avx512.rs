@@ -36,6 +36,18 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
+    fn and(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_and_si512(a, b) }
+    }
+
+    #[inline(always)]
+    fn xor(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_xor_si512(a, b) }
+    }
+
+    #[inline(always)]
     fn or(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves the features.
         unsafe { _mm512_or_si512(a, b) }
@@ -51,6 +63,12 @@ impl Lanes for Avx512 {
     fn if_equal(self, a: __m512i, b: __m512i, then: __m512i, otherwise: __m512i) -> __m512i {
         // SAFETY: `self` proves the features.
         unsafe { _mm512_mask_blend_epi8(_mm512_cmpeq_epi8_mask(a, b), otherwise, then) }
+    }
+
+    #[inline(always)]
+    fn look_up(self, indices: __m512i, table: &[u8; 16]) -> __m512i {
+        // SAFETY: `self` proves the features, and the table has 16 bytes.
+        unsafe { let table = _mm_loadu_si128(table.as_ptr().cast()); _mm512_shuffle_epi8(_mm512_broadcast_i32x4(table), indices) }
     }
 
     #[inline(always)]
@@ -72,32 +90,37 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn multiply_high(self, [a, b]: [__m512i; 2], factor: u8) -> __m512i {
+    fn draw(self, words: [__m512i; 2], drawn: u16, bound: u8) -> __m512i {
+        let [a, b] = self.multiply_words(words, drawn);
         // SAFETY: `self` proves the features.
         unsafe {
-            let factor = _mm512_set1_epi16(factor.into());
-            _mm512_packus_epi16(_mm512_mulhi_epu16(a, factor), _mm512_mulhi_epu16(b, factor))
+            let bound = _mm512_set1_epi16(bound.into());
+            _mm512_packus_epi16(_mm512_mulhi_epu16(a, bound), _mm512_mulhi_epu16(b, bound))
         }
     }
 
     #[inline(always)]
-    fn multiply_low(self, [a, b]: [__m512i; 2], factor: u16) -> [__m512i; 2] {
+    fn multiply_words(self, [a, b]: [__m512i; 2], factor: u16) -> [__m512i; 2] {
         // SAFETY: `self` proves the features.
-        unsafe {
-            let factor = _mm512_set1_epi16(factor as i16);
-            [_mm512_mullo_epi16(a, factor), _mm512_mullo_epi16(b, factor)]
-        }
+        unsafe { let factor = _mm512_set1_epi16(factor as i16); [_mm512_mullo_epi16(a, factor), _mm512_mullo_epi16(b, factor)] }
     }
 
     #[inline(always)]
-    fn below(self, [a, b]: [__m512i; 2], limit: u16) -> u64 {
+    fn saturating_sub_words(self, [a, b]: [__m512i; 2], amount: u16) -> [__m512i; 2] {
         // SAFETY: `self` proves the features.
-        unsafe {
-            let limit = _mm512_set1_epi16(limit as i16);
-            let low = _mm512_cmplt_epu16_mask(a, limit);
-            let high = _mm512_cmplt_epu16_mask(b, limit);
-            _mm512_kunpackd(high.into(), low.into())
-        }
+        unsafe { let amount = _mm512_set1_epi16(amount as i16); [_mm512_subs_epu16(a, amount), _mm512_subs_epu16(b, amount)] }
+    }
+
+    #[inline(always)]
+    fn min_words(self, a: [__m512i; 2], b: [__m512i; 2]) -> [__m512i; 2] {
+        // SAFETY: `self` proves the features.
+        unsafe { [_mm512_min_epu16(a[0], b[0]), _mm512_min_epu16(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn narrow(self, [a, b]: [__m512i; 2]) -> __m512i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm512_packs_epi16(a, b) }
     }
 
     #[inline(always)]
@@ -113,6 +136,10 @@ impl Lanes for Avx512 {
         ];
         if mask.count_ones() > 16 {
             return None;
+        }
+        if self.has_vbmi2 {
+            // SAFETY: `self` proves the features, and its flag VBMI2.
+            return Some(unsafe { compress_positions(mask) });
         }
         // SAFETY: `self` proves the features. Both types are 32 bytes, and any bits make a word.
         unsafe {
@@ -190,4 +217,29 @@ impl Lanes for Avx512 {
 fn in_order(_: Avx512, bytes: __m512i) -> __m512i {
     // SAFETY: the first argument proves the features.
     unsafe { _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), bytes) }
+}
+
+/// The positions of the first 16 set bits. The intrinsic could be inlined only into a kernel that
+/// is compiled once more, for VBMI2; this fits the one that every CPU with AVX-512 runs.
+///
+/// # Safety
+///
+/// The CPU must have VBMI2.
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+unsafe fn compress_positions(mask: u64) -> [u16; 16] {
+    let positions: [u8; 64] = std::array::from_fn(|at| at as u8);
+    // SAFETY: the caller vouches for the instruction, which touches only its registers. The types
+    // of each transmutation have the same size, and take any bits.
+    unsafe {
+        let mut positions = std::mem::transmute::<[u8; 64], __m512i>(positions);
+        // Zen 4 and 5 wait for the destination even where they zero it, so it is the source too.
+        std::arch::asm!(
+            "vpcompressb {positions} {{{mask}}}, {positions}",
+            positions = inout(zmm_reg) positions,
+            mask = in(kreg) mask,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+        std::mem::transmute::<__m256i, [u16; 16]>(_mm256_cvtepu8_epi16(_mm512_castsi512_si128(positions)))
+    }
 }

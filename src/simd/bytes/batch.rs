@@ -1,7 +1,7 @@
 //! Values that span two registers. Each operation is then two independent instructions, and one
 //! runs while the other waits for its input.
 
-use std::ops::{Add, BitOr, Sub};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Sub};
 
 use super::Lanes;
 
@@ -16,10 +16,10 @@ pub(crate) const fn batch_size<L: Lanes>() -> usize {
 
 /// Applies a lane operation to both registers. A closure would lose the target features.
 macro_rules! both {
-    ($simd:expr, $operation:ident($($value:expr),* $(; $scalar:expr)?)) => {
+    ($simd:expr, $operation:ident($($value:expr),* $(; $($scalar:expr),*)?)) => {
         [
-            $simd.$operation($($value.registers[0]),* $(, $scalar)?),
-            $simd.$operation($($value.registers[1]),* $(, $scalar)?),
+            $simd.$operation($($value.registers[0]),* $($(, $scalar)*)?),
+            $simd.$operation($($value.registers[1]),* $($(, $scalar)*)?),
         ]
     };
 }
@@ -52,6 +52,12 @@ impl<L: Lanes> Bytes<L> {
     #[inline(always)]
     pub(crate) fn if_equal(self, other: Self, then: Self, otherwise: Self) -> Self {
         self.with(both!(self.simd, if_equal(self, other, then, otherwise)))
+    }
+
+    /// The entries that the lanes name. Each must be below 16.
+    #[inline(always)]
+    pub(crate) fn look_up(self, table: &[u8; 16]) -> Self {
+        self.with(both!(self.simd, look_up(self; table)))
     }
 
     /// A bit for each lane that is 0.
@@ -87,7 +93,9 @@ macro_rules! operator {
 
 operator!(Add, add, add);
 operator!(Sub, sub, sub);
+operator!(BitAnd, bitand, and);
 operator!(BitOr, bitor, or);
+operator!(BitXor, bitxor, xor);
 
 /// A 16-bit word for each lane of a batch.
 #[derive(Clone, Copy)]
@@ -105,23 +113,38 @@ impl<L: Lanes> Words<L> {
         Self { simd, registers }
     }
 
-    /// The high half of each word's product with `factor`.
+    /// See [`Lanes::draw`].
     #[inline(always)]
-    pub(crate) fn multiply_high(self, factor: u8) -> Bytes<L> {
-        let (simd, registers) = (self.simd, both!(self.simd, multiply_high(self; factor)));
+    pub(crate) fn draw(self, drawn: u16, bound: u8) -> Bytes<L> {
+        let (simd, registers) = (self.simd, both!(self.simd, draw(self; drawn, bound)));
         Bytes { simd, registers }
     }
 
     #[inline(always)]
-    pub(crate) fn multiply_low(self, factor: u16) -> Self {
-        let registers = both!(self.simd, multiply_low(self; factor));
-        Self { registers, ..self }
+    pub(crate) fn multiply(self, factor: u16) -> Self {
+        self.with(both!(self.simd, multiply_words(self; factor)))
     }
 
-    /// A bit for each lane that is below `limit`.
     #[inline(always)]
-    pub(crate) fn below(self, limit: u16) -> u128 {
-        join::<L>(both!(self.simd, below(self; limit)))
+    pub(crate) fn saturating_sub(self, amount: u16) -> Self {
+        self.with(both!(self.simd, saturating_sub_words(self; amount)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn min(self, other: Self) -> Self {
+        self.with(both!(self.simd, min_words(self, other)))
+    }
+
+    /// See [`Lanes::narrow`].
+    #[inline(always)]
+    pub(crate) fn narrow(self) -> Bytes<L> {
+        let (simd, registers) = (self.simd, both!(self.simd, narrow(self)));
+        Bytes { simd, registers }
+    }
+
+    #[inline(always)]
+    fn with(self, registers: [L::Words; 2]) -> Self {
+        Self { registers, ..self }
     }
 }
 

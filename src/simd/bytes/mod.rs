@@ -23,6 +23,8 @@ pub(crate) use xoshiro::{Xoshiro, XoshiroState};
 pub(crate) trait Lanes: Copy {
     /// The lanes of `Bytes` and of `Words`: 16, 32 or 64.
     const LANES: usize;
+    /// Whether [`Lanes::look_up`] is one instruction.
+    const HAS_LOOK_UP: bool = true;
     type Bytes: Copy;
     type Words: Copy;
     /// Eight 64-bit lanes, whatever the width of a register.
@@ -32,6 +34,8 @@ pub(crate) trait Lanes: Copy {
     fn add(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
     fn sub(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
     fn saturating_sub(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
+    fn and(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
+    fn xor(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
     fn or(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
     fn min(self, a: Self::Bytes, b: Self::Bytes) -> Self::Bytes;
     /// `then` in the lanes where `a` equals `b`, and `otherwise` in the rest.
@@ -42,6 +46,8 @@ pub(crate) trait Lanes: Copy {
         then: Self::Bytes,
         otherwise: Self::Bytes,
     ) -> Self::Bytes;
+    /// The entries at these indices, which must be below 16.
+    fn look_up(self, indices: Self::Bytes, table: &[u8; 16]) -> Self::Bytes;
     /// The byte that came from word `lane`.
     fn lane(self, bytes: Self::Bytes, lane: usize) -> u8;
     /// A bit for each byte that is 0, in the order of the words.
@@ -49,11 +55,16 @@ pub(crate) trait Lanes: Copy {
 
     /// Panics if the slice is shorter than `LANES`.
     fn load_words(self, from: &[u16]) -> Self::Words;
-    /// The high half of each word's product with `factor`.
-    fn multiply_high(self, words: Self::Words, factor: u8) -> Self::Bytes;
-    fn multiply_low(self, words: Self::Words, factor: u16) -> Self::Words;
-    /// A bit for each word that is below `limit`.
-    fn below(self, words: Self::Words, limit: u16) -> u64;
+    /// The high half of `rest` × `bound`, where `rest` is the low half of a word × `drawn`. So it
+    /// is the word's draw below `bound`, after draws whose bounds have the product `drawn`.
+    ///
+    /// `drawn` × `bound` must be below 2¹⁶, and below 2¹⁵ if it is odd.
+    fn draw(self, words: Self::Words, drawn: u16, bound: u8) -> Self::Bytes;
+    fn multiply_words(self, words: Self::Words, factor: u16) -> Self::Words;
+    fn saturating_sub_words(self, words: Self::Words, amount: u16) -> Self::Words;
+    fn min_words(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// The words as bytes. One that is above 127 becomes 127 or more.
+    fn narrow(self, words: Self::Words) -> Self::Bytes;
 
     /// The positions of a mask's set bits, rising, and then anything. `None` if there are more
     /// than 16, or if this instruction set would find them no sooner than a loop.

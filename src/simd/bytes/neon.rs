@@ -37,6 +37,18 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn and(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
+        // SAFETY: `self` proves the features.
+        unsafe { vandq_u8(a, b) }
+    }
+
+    #[inline(always)]
+    fn xor(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
+        // SAFETY: `self` proves the features.
+        unsafe { veorq_u8(a, b) }
+    }
+
+    #[inline(always)]
     fn or(self, a: uint8x16_t, b: uint8x16_t) -> uint8x16_t {
         // SAFETY: `self` proves the features.
         unsafe { vorrq_u8(a, b) }
@@ -58,6 +70,12 @@ impl Lanes for Neon {
     ) -> uint8x16_t {
         // SAFETY: `self` proves the features.
         unsafe { vbslq_u8(vceqq_u8(a, b), then, otherwise) }
+    }
+
+    #[inline(always)]
+    fn look_up(self, indices: uint8x16_t, table: &[u8; 16]) -> uint8x16_t {
+        // SAFETY: `self` proves the features, and the table has 16 bytes.
+        unsafe { vqtbl1q_u8(vld1q_u8(table.as_ptr()), indices) }
     }
 
     #[inline(always)]
@@ -85,35 +103,40 @@ impl Lanes for Neon {
         unsafe { from.cast::<[uint16x8_t; 2]>().read_unaligned() }
     }
 
+    /// NEON has the high half only of a signed product. But a draw is also the last digit of
+    /// ⌊word × `drawn` × `bound` / 2¹⁶⌋ in base `bound`, which the word's sign does not change.
     #[inline(always)]
-    fn multiply_high(self, [a, b]: [uint16x8_t; 2], factor: u8) -> uint8x16_t {
-        // SAFETY: `self` proves the features.
-        unsafe {
-            let high = |words| {
-                let low = vmull_n_u16(vget_low_u16(words), factor.into());
-                let high = vmull_high_n_u16(words, factor.into());
-                vreinterpretq_u8_u16(vuzp2q_u16(
-                    vreinterpretq_u16_u32(low),
-                    vreinterpretq_u16_u32(high),
-                ))
-            };
-            vuzp1q_u8(high(a), high(b))
+    fn draw(self, words: [uint16x8_t; 2], drawn: u16, bound: u8) -> uint8x16_t {
+        let digits = signed_high(self, words, drawn * u16::from(bound));
+        if drawn == 1 {
+            return self.min(digits, self.add(digits, self.splat(bound)));
         }
+        // SAFETY: `self` proves the features.
+        unsafe { vmlsq_u8(digits, signed_high(self, words, drawn), self.splat(bound)) }
     }
 
     #[inline(always)]
-    fn multiply_low(self, [a, b]: [uint16x8_t; 2], factor: u16) -> [uint16x8_t; 2] {
+    fn multiply_words(self, [a, b]: [uint16x8_t; 2], factor: u16) -> [uint16x8_t; 2] {
         // SAFETY: `self` proves the features.
         unsafe { [vmulq_n_u16(a, factor), vmulq_n_u16(b, factor)] }
     }
 
     #[inline(always)]
-    fn below(self, [a, b]: [uint16x8_t; 2], limit: u16) -> u64 {
+    fn saturating_sub_words(self, words: [uint16x8_t; 2], amount: u16) -> [uint16x8_t; 2] {
         // SAFETY: `self` proves the features.
-        unsafe {
-            let reaches = |words| vreinterpretq_u8_u16(vcgeq_u16(words, vdupq_n_u16(limit)));
-            self.zeros(vuzp1q_u8(reaches(a), reaches(b)))
-        }
+        unsafe { words.map(|words| vqsubq_u16(words, vdupq_n_u16(amount))) }
+    }
+
+    #[inline(always)]
+    fn min_words(self, a: [uint16x8_t; 2], b: [uint16x8_t; 2]) -> [uint16x8_t; 2] {
+        // SAFETY: `self` proves the features.
+        unsafe { [vminq_u16(a[0], b[0]), vminq_u16(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn narrow(self, [a, b]: [uint16x8_t; 2]) -> uint8x16_t {
+        // SAFETY: `self` proves the features.
+        unsafe { vqmovn_high_u16(vqmovn_u16(a), b) }
     }
 
     #[inline(always)]
@@ -157,5 +180,21 @@ impl Lanes for Neon {
         // SAFETY: `self` proves the features.
         let wrapped = from_fn(|at| unsafe { vshlq_u64(longs[at], vdupq_n_s64(bits as i64 - 64)) });
         self.add_longs(self.shift_left(longs, bits), wrapped)
+    }
+}
+
+/// The low byte of ⌊word × `factor` / 2¹⁶⌋, with the words read as signed.
+#[inline(always)]
+fn signed_high(_: Neon, words: [uint16x8_t; 2], factor: u16) -> uint8x16_t {
+    // SAFETY: the first argument proves the features.
+    unsafe {
+        let doubled = |by: u16| words.map(|w| vqdmulhq_n_s16(vreinterpretq_s16_u16(w), by as i16));
+        vreinterpretq_u8_s8(if factor.is_multiple_of(2) {
+            let [a, b] = doubled(factor / 2);
+            vuzp1q_s8(vreinterpretq_s8_s16(a), vreinterpretq_s8_s16(b))
+        } else {
+            let [a, b] = doubled(factor);
+            vshrn_high_n_s16::<1>(vshrn_n_s16::<1>(a), b)
+        })
     }
 }

@@ -13,6 +13,7 @@ type Longs = [u64; 8];
 
 impl Lanes for Portable {
     const LANES: usize = LANES;
+    const HAS_LOOK_UP: bool = false;
     type Bytes = Bytes;
     type Words = Words;
     type Longs = Longs;
@@ -38,6 +39,16 @@ impl Lanes for Portable {
     }
 
     #[inline]
+    fn and(self, a: Bytes, b: Bytes) -> Bytes {
+        from_fn(|lane| a[lane] & b[lane])
+    }
+
+    #[inline]
+    fn xor(self, a: Bytes, b: Bytes) -> Bytes {
+        from_fn(|lane| a[lane] ^ b[lane])
+    }
+
+    #[inline]
     fn or(self, a: Bytes, b: Bytes) -> Bytes {
         from_fn(|lane| a[lane] | b[lane])
     }
@@ -56,6 +67,11 @@ impl Lanes for Portable {
     }
 
     #[inline]
+    fn look_up(self, indices: Bytes, table: &[u8; 16]) -> Bytes {
+        from_fn(|lane| table[usize::from(indices[lane])])
+    }
+
+    #[inline]
     fn lane(self, bytes: Bytes, lane: usize) -> u8 {
         bytes[lane]
     }
@@ -71,18 +87,29 @@ impl Lanes for Portable {
     }
 
     #[inline]
-    fn multiply_high(self, words: Words, factor: u8) -> Bytes {
-        from_fn(|lane| ((u32::from(words[lane]) * u32::from(factor)) >> 16) as u8)
+    fn draw(self, words: Words, drawn: u16, bound: u8) -> Bytes {
+        let rest = self.multiply_words(words, drawn);
+        from_fn(|lane| ((u32::from(rest[lane]) * u32::from(bound)) >> 16) as u8)
     }
 
     #[inline]
-    fn multiply_low(self, words: Words, factor: u16) -> Words {
+    fn multiply_words(self, words: Words, factor: u16) -> Words {
         from_fn(|lane| words[lane].wrapping_mul(factor))
     }
 
     #[inline]
-    fn below(self, words: Words, limit: u16) -> u64 {
-        mask(from_fn(|lane| u8::from(words[lane] < limit)))
+    fn saturating_sub_words(self, words: Words, amount: u16) -> Words {
+        from_fn(|lane| words[lane].saturating_sub(amount))
+    }
+
+    #[inline]
+    fn min_words(self, a: Words, b: Words) -> Words {
+        from_fn(|lane| a[lane].min(b[lane]))
+    }
+
+    #[inline]
+    fn narrow(self, words: Words) -> Bytes {
+        from_fn(|lane| (words[lane] as i16).clamp(-128, 127) as u8)
     }
 
     #[inline]

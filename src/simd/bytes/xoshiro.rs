@@ -5,12 +5,16 @@ use std::array::from_fn;
 use super::Lanes;
 
 /// The generators at rest, word by word.
+///
+/// In place of its third word, each keeps what its second will be after the next step. The third
+/// serves no other purpose, and a step takes one operation less this way.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct XoshiroState([[u64; 8]; 4]);
 
 impl XoshiroState {
     #[inline]
     pub(crate) fn new(states: [[u64; 4]; 8]) -> Self {
+        let states = states.map(|[a, b, c, d]| [a, b, a ^ b ^ c, d]);
         Self(from_fn(|word| from_fn(|lane| states[lane][word])))
     }
 }
@@ -47,16 +51,13 @@ impl<L: Lanes> Xoshiro<L> {
     /// One output of each generator in turn, as four words each, the least significant first.
     #[inline(always)]
     pub(crate) fn step(&mut self, words: &mut [u16; 32]) {
-        let (simd, [a, b, c, d]) = (self.simd, self.state);
+        let (simd, [a, b, next_b, d]) = (self.simd, self.state);
         let output = simd.add_longs(simd.rotate_left(simd.add_longs(a, d), 23), a);
         simd.store_quarters(output, words);
         let bd = simd.xor_longs(b, d);
-        self.state = [
-            simd.xor_longs(a, bd),
-            simd.xor3_longs(a, c, b),
-            simd.xor3_longs(a, c, simd.shift_left(b, 17)),
-            simd.rotate_left(bd, 45),
-        ];
+        let next_a = simd.xor_longs(a, bd);
+        let later_b = simd.xor3_longs(next_a, b, simd.shift_left(b, 17));
+        self.state = [next_a, next_b, later_b, simd.rotate_left(bd, 45)];
     }
 }
 

@@ -6,13 +6,18 @@
 //! No pool is kept. Taking a number leaves a hole that the last unused number fills, so the holes
 //! so far tell what is where, at one comparison each.
 
+use super::rows::unroll;
 use super::table::WordRow;
 use crate::magic::drawing::draws::MAX_BLOCK_SIZE;
 use crate::magic::magic_sum;
 use crate::random::block::WordDraws;
-use crate::simd::bytes::{Bytes, Lanes, Words};
+use crate::simd::bytes::{Bytes, Lanes, MAX_BATCH, Words};
 
 pub(super) const MAX_CELLS: usize = MAX_BLOCK_SIZE * MAX_BLOCK_SIZE;
+
+/// The values that most words reject, and that every head word rejects at least. Margins measured
+/// against this seldom take a subtraction.
+pub(super) const FEWEST_REJECTED: u16 = 16;
 
 /// The words of a batch: the columns of a table from `first` on.
 #[derive(Clone, Copy)]
@@ -28,11 +33,13 @@ pub(super) struct Batch<'a, L: Lanes> {
     pub(super) n: usize,
     pub(super) cells: &'a mut [Bytes<L>],
     /// The place in the pool of each number taken so far.
-    holes: &'a mut [Bytes<L>],
+    pub(super) holes: &'a mut [Bytes<L>],
     /// The word in use, and the draws that it has served. Following the rule of the plan here,
     /// in place of reading the plan, lets the compiler work it out.
     word: usize,
     drawn: WordDraws,
+    /// The least margin of the words that are used up.
+    margin: Words<L>,
 }
 
 impl<'a, L: Lanes> Batch<'a, L> {
@@ -50,6 +57,7 @@ impl<'a, L: Lanes> Batch<'a, L> {
             holes,
             word: 0,
             drawn: WordDraws::EMPTY,
+            margin: Words::load(simd, &[u16::MAX; MAX_BATCH]),
         }
     }
 
@@ -68,38 +76,64 @@ impl<'a, L: Lanes> Batch<'a, L> {
     #[inline(always)]
     pub(super) fn below(&mut self, source: Source<'_>, bound: usize) -> Bytes<L> {
         if self.drawn.and(bound as u8).is_none() {
+            self.margin = self.least_margin(source);
             (self.word, self.drawn) = (self.word + 1, WordDraws::EMPTY);
         }
         let words = Words::load(self.simd, &source.table[self.word].0[source.first..]);
-        let rest = words.multiply_low(self.drawn.product);
-        self.drawn.product *= bound as u16;
-        rest.multiply_high(bound as u8)
+        let drawn = self.drawn.product;
+        self.drawn = self.drawn.and(bound as u8).expect("one draw always fits");
+        words.draw(drawn, bound as u8)
     }
 
-    /// Draws an unused number from a pool of `size`, of which `taken` are gone.
+    /// 0 in the lanes that have drawn from a rejected word. The test of the word in use depends on
+    /// the draws that it has yet to serve, so this takes the bounds of the next draws.
     #[inline(always)]
-    pub(super) fn draw(&mut self, source: Source<'_>, size: usize, taken: usize) -> Bytes<L> {
-        let mut place = self.below(source, size - taken);
-        self.holes[taken] = place;
-        // Follow whatever is there back to where it started.
-        for turn in (0..taken).rev() {
-            place = place.if_equal(self.holes[turn], self.splat(size - 1 - turn), place);
+    pub(super) fn accepted(&mut self, source: Source<'_>, next_bounds: impl Iterator<Item = usize>) -> Bytes<L> {
+        let mut has_room = true;
+        for bound in next_bounds {
+            match self.drawn.and(bound as u8) {
+                Some(more) if has_room => self.drawn = more,
+                _ => has_room = false,
+            }
         }
-        place
+        let margin = self.least_margin(source).narrow();
+        margin.saturating_sub(self.splat(usize::from(FEWEST_REJECTED) - 1))
     }
 
-    /// Takes `number` out of the pool of all numbers and puts it in the next `cell`. The fault is
-    /// that it is out of range or used.
     #[inline(always)]
-    pub(super) fn take(&mut self, cell: usize, number: Bytes<L>) -> Bytes<L> {
-        let largest = self.n * self.n - 1;
-        let (mut place, mut unused) = (number, self.splat(1));
-        for turn in 0..cell {
-            place = place.if_equal(self.splat(largest - turn), self.holes[turn], place);
-            unused = unused.min(number - self.cells[turn]);
+    fn least_margin(&self, source: Source<'_>) -> Words<L> {
+        let margin = source.table[self.word].margin(self.simd, source.first, self.drawn, FEWEST_REJECTED);
+        self.margin.min(margin)
+    }
+
+    /// Draws the place in a pool of `size` from which turn `turn` takes its number.
+    #[inline(always)]
+    pub(super) fn draw(&mut self, source: Source<'_>, size: usize, turn: usize) -> Bytes<L> {
+        self.holes[turn] = self.below(source, size - turn);
+        self.holes[turn]
+    }
+
+    /// Follows whatever is at these places just after a turn back to where it was before.
+    #[inline(always)]
+    pub(super) fn undo(&self, size: usize, turn: usize, places: &mut [Bytes<L>]) {
+        let (hole, last) = (self.holes[turn], self.splat(size - 1 - turn));
+        for place in places {
+            *place = place.if_equal(hole, last, *place);
         }
-        (self.cells[cell], self.holes[cell]) = (number, place);
-        number.saturating_sub(self.splat(largest)) | (self.splat(1) - unused)
+    }
+
+    /// Turns the places of a row's turns into the numbers that began there.
+    #[inline(always)]
+    pub(super) fn trace(&self, size: usize, row: usize, draws: usize, places: &mut [Bytes<L>]) {
+        let turns = places.len();
+        for column in (0..turns - 1).rev() {
+            self.undo(size, row * turns + column, &mut places[column + 1..]);
+        }
+        unroll!(back in [0, 1, 2, 3, 4] if < row, {
+            for column in (0..draws).rev() {
+                self.undo(size, (row - 1 - back) * turns + column, places);
+            }
+        });
     }
 
     /// With all but the last row filled: each bottom corner must complete both its column and its
@@ -108,7 +142,12 @@ impl<'a, L: Lanes> Batch<'a, L> {
     pub(super) fn corner_fault(&self) -> Bytes<L> {
         let (n, rows) = (self.n, self.n - 1);
         let left = self.sum(0, n, rows) - self.sum(n - 1, n - 1, rows);
-        let right = self.sum(n - 1, n, rows) - self.sum(0, n + 1, rows);
+        let right = if n == 4 {
+            // Given the left corner and magic rows, this is the same, and it needs fewer cells.
+            self.sum(5, 1, 2) + self.sum(9, 1, 2) - self.magic_sum()
+        } else {
+            self.sum(n - 1, n, rows) - self.sum(0, n + 1, rows)
+        };
         left | right
     }
 

@@ -20,8 +20,6 @@ pub(super) struct Stretch<'a> {
     /// It starts at a whole batch, and `streams` stands there.
     pub(super) places: Range<usize>,
     pub(super) streams: &'a mut XoshiroState,
-    pub(super) draws: &'a [WordDraws],
-    pub(super) heads: &'a mut [WordRow],
     pub(super) survivors: &'a mut Survivors,
 }
 
@@ -56,12 +54,9 @@ impl<A: Rows, L: Lanes, const N: usize, const ROWS: usize, const WORDS: usize, c
             block,
             places,
             streams,
-            draws,
-            heads,
             survivors,
         } = self.0;
-        let draws: [WordDraws; WORDS] = *draws.first_chunk().expect("draws for each word");
-        let heads: &mut [_; WORDS] = heads.first_chunk_mut().expect("a row for each word");
+        let heads = &mut [WordRow::EMPTY; WORDS];
         let rows = survivors.rows.first_chunk_mut();
         let mut packer = Packer::<WORDS, USUAL> {
             count: 0,
@@ -70,35 +65,29 @@ impl<A: Rows, L: Lanes, const N: usize, const ROWS: usize, const WORDS: usize, c
         };
         let mut generator = Xoshiro::new(simd, streams);
         // Packing runs a batch behind, so that it never waits for the screen.
+        let stride = batch_size::<L>().max(64);
         let (mut place, mut waiting) = (places.start, 0);
         loop {
-            let first = place / batch_size::<L>() * batch_size::<L>() % RING;
+            let first = place / stride * stride % RING;
             let more = place < places.end && packer.count < ENOUGH;
             if more {
-                for group in 0..batch_size::<L>() / GROUP {
+                for group in 0..stride / GROUP {
                     for row in &mut *heads {
                         generator.step(&mut row.0.as_chunks_mut().0[first / GROUP + group]);
                     }
                 }
             }
-            packer.add(simd, heads, place.wrapping_sub(batch_size::<L>()), waiting);
+            packer.add(simd, heads, place.wrapping_sub(stride), waiting);
             if !more {
                 break;
             }
             waiting = 0;
-            for (index, row) in heads.iter_mut().enumerate() {
-                if A::MOST_END_AT_A_SUM {
-                    // The second stage mends these, which spares this one a branch at random.
-                    waiting |= row.rejected(simd, first, draws[index]);
-                } else {
-                    row.mend(simd, first, &block, index, draws[index], |lane| {
-                        (place + lane) as u16
-                    });
-                }
+            for part in 0..stride / batch_size::<L>() {
+                let (table, first) = (&*heads, first + part * batch_size::<L>());
+                let (fault, accepted) = screen::<A, L, N, ROWS>(simd, Source { table, first });
+                waiting |= fault.min(accepted).zeros() << (part * batch_size::<L>());
             }
-            let table = &*heads;
-            waiting |= screen::<A, L, N, ROWS>(simd, Source { table, first });
-            place += batch_size::<L>();
+            place += stride;
         }
         survivors.count = packer.count;
         *streams = generator.state();
@@ -117,11 +106,8 @@ impl<const WORDS: usize, const USUAL: usize> Packer<'_, WORDS, USUAL> {
     /// Adds the tries that have a bit in the mask of the batch at `place`.
     #[inline(always)]
     fn add<L: Lanes>(&mut self, simd: L, heads: &[WordRow; WORDS], place: usize, mask: u128) {
-        if mask == 0 {
-            return;
-        }
         for half in 0..batch_size::<L>().div_ceil(64) {
-            let (place, mut mask) = (place + 64 * half, (mask >> (64 * half)) as u64);
+            let (place, mut mask) = (place.wrapping_add(64 * half), (mask >> (64 * half)) as u64);
             let mut start = self.count;
             self.count += mask.count_ones() as usize;
             // With only a survivor or two, the loop below is quicker.
@@ -145,7 +131,7 @@ impl<const WORDS: usize, const USUAL: usize> Packer<'_, WORDS, USUAL> {
                 for column in 0..USUAL {
                     let lane = mask.trailing_zeros() as usize;
                     mask &= mask.wrapping_sub(1);
-                    self.places.0[start + column] = (place + lane) as u16;
+                    self.places.0[start + column] = place.wrapping_add(lane) as u16;
                     for (to, from) in self.rows.iter_mut().zip(heads) {
                         to.0[start + column] = from.0[place % RING + lane];
                     }

@@ -16,6 +16,7 @@ mod stages;
 mod table;
 #[cfg(test)]
 mod tests;
+mod two_pairs;
 
 use std::ops::ControlFlow;
 

@@ -13,7 +13,7 @@ use crate::simd::{Isa, Job};
 pub(super) fn screen<A: Rows, L: Lanes, const N: usize, const ROWS: usize>(
     simd: L,
     source: Source<'_>,
-) -> u128 {
+) -> (Bytes<L>, Bytes<L>) {
     let zero = Bytes::splat(simd, 0);
     let (mut cells, mut holes) = ([[zero; N]; ROWS], [[zero; N]; ROWS]);
     let mut batch = Batch::new(simd, N, cells.as_flattened_mut(), holes.as_flattened_mut());
@@ -25,7 +25,7 @@ pub(super) fn screen<A: Rows, L: Lanes, const N: usize, const ROWS: usize>(
         // Where the rules of the rows take more than sums, they cost more than they save here.
         fault = batch.corner_fault() | if A::MOST_END_AT_A_SUM { fault } else { zero };
     }
-    fault.zeros()
+    (fault, batch.accepted(source, A::bounds(N, ROWS)))
 }
 
 /// Tells quickly of most batches of survivors that they hold no solution.
@@ -51,6 +51,6 @@ impl<A: Rows, L: Lanes, const N: usize, const ROWS: usize> Job<L, bool>
 {
     #[inline(always)]
     fn run(self, simd: L) -> bool {
-        screen::<A, L, N, ROWS>(simd, self.0) != 0
+        screen::<A, L, N, ROWS>(simd, self.0).0.zeros() != 0
     }
 }

@@ -27,7 +27,6 @@ pub(super) struct Sieve<A> {
     second_screen: Option<SecondScreen>,
     /// The most tries that the first stage runs ahead of the second.
     lead: usize,
-    heads: Vec<WordRow>,
     survivors: Survivors,
     algorithm: PhantomData<A>,
 }
@@ -47,7 +46,6 @@ impl<A: Stages> Sieve<A> {
             first_stage,
             second_screen,
             lead: success_rate.map_or(BLOCK, best_lead).min(BLOCK),
-            heads: vec![WordRow::EMPTY; plan.head],
             survivors: Survivors::new(&plan),
             plan,
             algorithm: PhantomData,
@@ -71,8 +69,6 @@ impl<A: Stages> Sieve<A> {
                 block,
                 places: next..places.end.min(next + self.lead),
                 streams: &mut streams,
-                draws: &self.plan.words,
-                heads: &mut self.heads,
                 survivors: &mut self.survivors,
             };
             next = (self.first_stage)(self.isa, stretch);
@@ -101,12 +97,7 @@ impl<A: Rows, L: Lanes> Job<L, ControlFlow<usize>> for Second<'_, '_, A> {
     #[inline(always)]
     fn run(mut self, simd: L) -> ControlFlow<usize> {
         for first in (0..self.sieve.survivors.count).step_by(batch_size::<L>()) {
-            // Where the first stage left the head words unmended, they are dealt again.
-            let mut dealt = if A::MOST_END_AT_A_SUM {
-                0
-            } else {
-                self.sieve.plan.head
-            };
+            let mut dealt = 0;
             if let Some(screen) = self.sieve.second_screen
                 && screen.rows <= self.rows
             {

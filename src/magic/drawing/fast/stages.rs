@@ -40,7 +40,7 @@ impl Stages for EndOfRow {
     fn stages(n: usize) -> Option<(FirstStage, Option<SecondScreen>)> {
         Some(match n {
             3 => (first_stage::<Self, 3, 2, 2, 3>(), None),
-            4 => (first_stage::<Self, 4, 3, 4, 2>(), None),
+            4 => (first_stage::<Self, 4, 3, 4, 1>(), None),
             5 => (first_stage::<Self, 5, 3, 5, 8>(), Some(SecondScreen::of::<Self, 5, 4>())),
             6 => (first_stage::<Self, 6, 3, 9, 8>(), None),
             _ => return None,
@@ -55,7 +55,7 @@ impl Stages for Pairs {
     fn stages(n: usize) -> Option<(FirstStage, Option<SecondScreen>)> {
         Some(match n {
             4 => (first_stage::<Self, 4, 3, 4, 2>(), None),
-            6 => (first_stage::<Self, 6, 5, 12, 1>(), None),
+            6 => (first_stage::<Self, 6, 5, 12, 2>(), None),
             _ => return None,
         })
     }

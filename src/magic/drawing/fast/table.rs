@@ -16,11 +16,12 @@ pub(super) struct WordRow(pub(super) [u16; COLUMNS]);
 impl WordRow {
     pub(super) const EMPTY: Self = Self([0; COLUMNS]);
 
-    /// A bit for each word of the batch at column `first` that `draws` reject.
+    /// For each word of the batch at column `first`, a number that is below `limit` if and only if
+    /// `draws` reject the word. They must reject at least `limit` values.
     #[inline(always)]
-    pub(super) fn rejected<L: Lanes>(&self, simd: L, first: usize, draws: WordDraws) -> u128 {
-        let words = Words::load(simd, &self.0[first..]);
-        words.multiply_low(draws.product).below(draws.rejected)
+    pub(super) fn margin<L: Lanes>(&self, simd: L, first: usize, draws: WordDraws, limit: u16) -> Words<L> {
+        let rest = Words::load(simd, &self.0[first..]).multiply(draws.product);
+        rest.saturating_sub(draws.rejected - limit)
     }
 
     /// Replaces the rejected words of the batch at column `first`, in the row of word `index`.
@@ -34,7 +35,10 @@ impl WordRow {
         draws: WordDraws,
         place_of: impl Fn(usize) -> u16,
     ) {
-        for lane in set_bits(self.rejected(simd, first, draws)) {
+        if draws.rejected == 0 {
+            return;
+        }
+        for lane in set_bits(self.margin(simd, first, draws, 1).narrow().zeros()) {
             self.0[first + lane] = block.replacement(place_of(lane), index, draws);
         }
     }
@@ -53,7 +57,7 @@ impl Survivors {
         Self {
             count: 0,
             places: Box::new(WordRow::EMPTY),
-            rows: vec![WordRow::EMPTY; plan.words.len()],
+            rows: vec![WordRow::EMPTY; plan.words.len() + QUARTERS - 1],
         }
     }
 
@@ -71,22 +75,22 @@ impl Survivors {
         if let Some(tail) = index.checked_sub(plan.head)
             && tail.is_multiple_of(QUARTERS)
         {
-            // Loops over whole arrays have no bounds checks, and so no scalar remainder.
-            let mut hashes = [0; MAX_BATCH];
-            let hashes = &mut hashes[..batch_size::<L>()];
-            for (hash, &place) in hashes.iter_mut().zip(&places[..batch_size::<L>()]) {
-                *hash = block.tail(place, tail / QUARTERS);
-            }
-            let rows = self.rows[index..].iter_mut().take(QUARTERS);
-            for (at, row) in rows.enumerate() {
-                for (word, &hash) in row.0[first..][..batch_size::<L>()].iter_mut().zip(&*hashes) {
-                    *word = quarter(hash, at);
-                }
-            }
+            let rows = self.rows[index..].first_chunk_mut();
+            hash_tails::<L>(block, &places[..batch_size::<L>()], tail / QUARTERS, rows.expect("spare rows"), first);
         }
         self.rows[index].mend(simd, first, block, index, plan.words[index], |lane| {
             places[lane]
         });
+    }
+}
+
+/// Fills the batch at column `first` with the tail words of hash `index` for the tries at `places`.
+#[inline(always)]
+fn hash_tails<L: Lanes>(block: &Block, places: &[u16], index: usize, rows: &mut [WordRow; QUARTERS], first: usize) {
+    let [a, b, c, d] = rows.each_mut().map(|row| &mut row.0[first..][..batch_size::<L>()]);
+    for lane in 0..batch_size::<L>() {
+        let hash = block.tail(places[lane], index);
+        [a[lane], b[lane], c[lane], d[lane]] = [0, 1, 2, 3].map(|at| quarter(hash, at));
     }
 }
 
