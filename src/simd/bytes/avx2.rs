@@ -68,7 +68,10 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn look_up(self, indices: __m256i, table: &[u8; 16]) -> __m256i {
         // SAFETY: `self` proves the features, and the table has 16 bytes.
-        unsafe { let table = _mm_loadu_si128(table.as_ptr().cast()); _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), indices) }
+        unsafe {
+            let table = _mm_loadu_si128(table.as_ptr().cast());
+            _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), indices)
+        }
     }
 
     #[inline(always)]
@@ -105,13 +108,19 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn multiply_words(self, [a, b]: [__m256i; 2], factor: u16) -> [__m256i; 2] {
         // SAFETY: `self` proves the features.
-        unsafe { let factor = _mm256_set1_epi16(factor as i16); [_mm256_mullo_epi16(a, factor), _mm256_mullo_epi16(b, factor)] }
+        unsafe {
+            let factor = _mm256_set1_epi16(factor as i16);
+            [_mm256_mullo_epi16(a, factor), _mm256_mullo_epi16(b, factor)]
+        }
     }
 
     #[inline(always)]
     fn saturating_sub_words(self, [a, b]: [__m256i; 2], amount: u16) -> [__m256i; 2] {
         // SAFETY: `self` proves the features.
-        unsafe { let amount = _mm256_set1_epi16(amount as i16); [_mm256_subs_epu16(a, amount), _mm256_subs_epu16(b, amount)] }
+        unsafe {
+            let amount = _mm256_set1_epi16(amount as i16);
+            [_mm256_subs_epu16(a, amount), _mm256_subs_epu16(b, amount)]
+        }
     }
 
     #[inline(always)]

@@ -68,7 +68,10 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn look_up(self, indices: __m512i, table: &[u8; 16]) -> __m512i {
         // SAFETY: `self` proves the features, and the table has 16 bytes.
-        unsafe { let table = _mm_loadu_si128(table.as_ptr().cast()); _mm512_shuffle_epi8(_mm512_broadcast_i32x4(table), indices) }
+        unsafe {
+            let table = _mm_loadu_si128(table.as_ptr().cast());
+            _mm512_shuffle_epi8(_mm512_broadcast_i32x4(table), indices)
+        }
     }
 
     #[inline(always)]
@@ -102,13 +105,19 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn multiply_words(self, [a, b]: [__m512i; 2], factor: u16) -> [__m512i; 2] {
         // SAFETY: `self` proves the features.
-        unsafe { let factor = _mm512_set1_epi16(factor as i16); [_mm512_mullo_epi16(a, factor), _mm512_mullo_epi16(b, factor)] }
+        unsafe {
+            let factor = _mm512_set1_epi16(factor as i16);
+            [_mm512_mullo_epi16(a, factor), _mm512_mullo_epi16(b, factor)]
+        }
     }
 
     #[inline(always)]
     fn saturating_sub_words(self, [a, b]: [__m512i; 2], amount: u16) -> [__m512i; 2] {
         // SAFETY: `self` proves the features.
-        unsafe { let amount = _mm512_set1_epi16(amount as i16); [_mm512_subs_epu16(a, amount), _mm512_subs_epu16(b, amount)] }
+        unsafe {
+            let amount = _mm512_set1_epi16(amount as i16);
+            [_mm512_subs_epu16(a, amount), _mm512_subs_epu16(b, amount)]
+        }
     }
 
     #[inline(always)]
@@ -240,6 +249,8 @@ unsafe fn compress_positions(mask: u64) -> [u16; 16] {
             mask = in(kreg) mask,
             options(pure, nomem, nostack, preserves_flags),
         );
-        std::mem::transmute::<__m256i, [u16; 16]>(_mm256_cvtepu8_epi16(_mm512_castsi512_si128(positions)))
+        std::mem::transmute::<__m256i, [u16; 16]>(_mm256_cvtepu8_epi16(_mm512_castsi512_si128(
+            positions,
+        )))
     }
 }

@@ -15,8 +15,8 @@ use crate::simd::bytes::{Bytes, Lanes, MAX_BATCH, Words};
 
 pub(super) const MAX_CELLS: usize = MAX_BLOCK_SIZE * MAX_BLOCK_SIZE;
 
-/// The values that most words reject, and that every head word rejects at least. Margins measured
-/// against this seldom take a subtraction.
+/// The values that most head words reject, so that their margins take no subtraction. A word that
+/// rejects fewer only sends a few more tries to the second stage.
 pub(super) const FEWEST_REJECTED: u16 = 16;
 
 /// The words of a batch: the columns of a table from `first` on.
@@ -32,7 +32,8 @@ pub(super) struct Batch<'a, L: Lanes> {
     simd: L,
     pub(super) n: usize,
     pub(super) cells: &'a mut [Bytes<L>],
-    /// The place in the pool of each number taken so far.
+    /// The place in the pool of each number drawn so far. For a number that was taken by its value,
+    /// this holds the number that filled its place.
     pub(super) holes: &'a mut [Bytes<L>],
     /// The word in use, and the draws that it has served. Following the rule of the plan here,
     /// in place of reading the plan, lets the compiler work it out.
@@ -88,7 +89,11 @@ impl<'a, L: Lanes> Batch<'a, L> {
     /// 0 in the lanes that have drawn from a rejected word. The test of the word in use depends on
     /// the draws that it has yet to serve, so this takes the bounds of the next draws.
     #[inline(always)]
-    pub(super) fn accepted(&mut self, source: Source<'_>, next_bounds: impl Iterator<Item = usize>) -> Bytes<L> {
+    pub(super) fn accepted(
+        &mut self,
+        source: Source<'_>,
+        next_bounds: impl Iterator<Item = usize>,
+    ) -> Bytes<L> {
         let mut has_room = true;
         for bound in next_bounds {
             match self.drawn.and(bound as u8) {
@@ -102,7 +107,8 @@ impl<'a, L: Lanes> Batch<'a, L> {
 
     #[inline(always)]
     fn least_margin(&self, source: Source<'_>) -> Words<L> {
-        let margin = source.table[self.word].margin(self.simd, source.first, self.drawn, FEWEST_REJECTED);
+        let margin =
+            source.table[self.word].margin(self.simd, source.first, self.drawn, FEWEST_REJECTED);
         self.margin.min(margin)
     }
 

@@ -7,7 +7,7 @@ use super::batch::Source;
 use super::rows::Rows;
 use super::screen::screen;
 use super::table::{COLUMNS, ENOUGH, Survivors, WordRow};
-use crate::random::block::{Block, GROUP, WordDraws};
+use crate::random::block::GROUP;
 use crate::simd::bytes::{Lanes, MAX_BATCH, Xoshiro, XoshiroState, batch_size};
 use crate::simd::{Isa, Job};
 
@@ -16,7 +16,6 @@ const RING: usize = 2 * MAX_BATCH;
 
 /// Consecutive tries of one block.
 pub(super) struct Stretch<'a> {
-    pub(super) block: Block,
     /// It starts at a whole batch, and `streams` stands there.
     pub(super) places: Range<usize>,
     pub(super) streams: &'a mut XoshiroState,
@@ -51,7 +50,6 @@ impl<A: Rows, L: Lanes, const N: usize, const ROWS: usize, const WORDS: usize, c
     #[inline(always)]
     fn run(self, simd: L) -> usize {
         let Stretch {
-            block,
             places,
             streams,
             survivors,

@@ -23,9 +23,9 @@ macro_rules! unroll {
 pub(super) use unroll;
 
 pub(super) trait Rows: Schedule {
-    /// Whether a row's only rule is its sum. That is cheap to check, and leaves so many survivors
-    /// that a few more cost nothing.
-    const MOST_END_AT_A_SUM: bool = false;
+    /// Whether a row's only rule is its sum. Other rules cost more than they save in a screen that
+    /// also tests the corners.
+    const RULES_ARE_SUMS: bool = false;
 
     /// Fills `row` of every try, and returns the fault.
     fn fill_row<L: Lanes>(batch: &mut Batch<'_, L>, source: Source<'_>, row: usize) -> Bytes<L>;
@@ -58,7 +58,7 @@ fn put<L: Lanes>(batch: &mut Batch<'_, L>, row: usize, numbers: &[Bytes<L>]) -> 
 }
 
 impl Rows for Random {
-    const MOST_END_AT_A_SUM: bool = true;
+    const RULES_ARE_SUMS: bool = true;
 
     #[inline(always)]
     fn fill_row<L: Lanes>(batch: &mut Batch<'_, L>, source: Source<'_>, row: usize) -> Bytes<L> {
@@ -74,6 +74,8 @@ impl Rows for EndOfRow {
     fn fill_row<L: Lanes>(batch: &mut Batch<'_, L>, source: Source<'_>, row: usize) -> Bytes<L> {
         let (n, end) = (batch.n, (row + 1) * batch.n - 1);
         let numbers = &mut draw_places(batch, source, row, n - 1)[..n];
+        // The row's last number is not drawn, so its place is unknown. Trace instead the last place
+        // of the pool, whose number fills the hole: later rows read that number for the one taken.
         numbers[n - 1] = batch.splat(n * n - 1 - end);
         batch.trace(n * n, row, n - 1, numbers);
         for earlier in 1..row + 1 {

@@ -7,8 +7,8 @@ use super::rows::{Rows, unroll};
 use crate::simd::bytes::{Bytes, Lanes};
 use crate::simd::{Isa, Job};
 
-/// Makes the first `ROWS` rows at the larger size `N`, and returns a bit for each try that may yet
-/// succeed.
+/// Makes the first `ROWS` rows at size `N`. Returns their fault, and bytes that are 0 where a try
+/// drew from a rejected word, whose fault says nothing.
 #[inline(always)]
 pub(super) fn screen<A: Rows, L: Lanes, const N: usize, const ROWS: usize>(
     simd: L,
@@ -22,8 +22,7 @@ pub(super) fn screen<A: Rows, L: Lanes, const N: usize, const ROWS: usize>(
         fault = fault | A::fill_row(&mut batch, source, row);
     });
     if ROWS == N - 1 {
-        // Where the rules of the rows take more than sums, they cost more than they save here.
-        fault = batch.corner_fault() | if A::MOST_END_AT_A_SUM { fault } else { zero };
+        fault = batch.corner_fault() | if A::RULES_ARE_SUMS { fault } else { zero };
     }
     (fault, batch.accepted(source, A::bounds(N, ROWS)))
 }

@@ -8,7 +8,7 @@ use super::first::{FirstStage, Stretch};
 use super::rows::Rows;
 use super::screen::SecondScreen;
 use super::stages::Stages;
-use super::table::{Survivors, WordRow, set_bits};
+use super::table::{Survivors, set_bits};
 use crate::random::Key;
 use crate::random::block::{BLOCK, Block, WordPlan};
 use crate::simd::bytes::{Bytes, Lanes, MAX_BATCH, XoshiroState, batch_size};
@@ -66,7 +66,6 @@ impl<A: Stages> Sieve<A> {
         let mut next = 0;
         while next < places.end {
             let stretch = Stretch {
-                block,
                 places: next..places.end.min(next + self.lead),
                 streams: &mut streams,
                 survivors: &mut self.survivors,

@@ -16,12 +16,18 @@ pub(super) struct WordRow(pub(super) [u16; COLUMNS]);
 impl WordRow {
     pub(super) const EMPTY: Self = Self([0; COLUMNS]);
 
-    /// For each word of the batch at column `first`, a number that is below `limit` if and only if
-    /// `draws` reject the word. They must reject at least `limit` values.
+    /// For each word of the batch at column `first`, a number that is below `limit` if `draws`
+    /// reject the word; and only then, if they reject at least `limit` values.
     #[inline(always)]
-    pub(super) fn margin<L: Lanes>(&self, simd: L, first: usize, draws: WordDraws, limit: u16) -> Words<L> {
+    pub(super) fn margin<L: Lanes>(
+        &self,
+        simd: L,
+        first: usize,
+        draws: WordDraws,
+        limit: u16,
+    ) -> Words<L> {
         let rest = Words::load(simd, &self.0[first..]).multiply(draws.product);
-        rest.saturating_sub(draws.rejected - limit)
+        rest.saturating_sub(draws.rejected.saturating_sub(limit))
     }
 
     /// Replaces the rejected words of the batch at column `first`, in the row of word `index`.
@@ -76,7 +82,13 @@ impl Survivors {
             && tail.is_multiple_of(QUARTERS)
         {
             let rows = self.rows[index..].first_chunk_mut();
-            hash_tails::<L>(block, &places[..batch_size::<L>()], tail / QUARTERS, rows.expect("spare rows"), first);
+            hash_tails::<L>(
+                block,
+                &places[..batch_size::<L>()],
+                tail / QUARTERS,
+                rows.expect("spare rows"),
+                first,
+            );
         }
         self.rows[index].mend(simd, first, block, index, plan.words[index], |lane| {
             places[lane]
@@ -86,8 +98,16 @@ impl Survivors {
 
 /// Fills the batch at column `first` with the tail words of hash `index` for the tries at `places`.
 #[inline(always)]
-fn hash_tails<L: Lanes>(block: &Block, places: &[u16], index: usize, rows: &mut [WordRow; QUARTERS], first: usize) {
-    let [a, b, c, d] = rows.each_mut().map(|row| &mut row.0[first..][..batch_size::<L>()]);
+fn hash_tails<L: Lanes>(
+    block: &Block,
+    places: &[u16],
+    index: usize,
+    rows: &mut [WordRow; QUARTERS],
+    first: usize,
+) {
+    let [a, b, c, d] = rows
+        .each_mut()
+        .map(|row| &mut row.0[first..][..batch_size::<L>()]);
     for lane in 0..batch_size::<L>() {
         let hash = block.tail(places[lane], index);
         [a[lane], b[lane], c[lane], d[lane]] = [0, 1, 2, 3].map(|at| quarter(hash, at));

@@ -28,7 +28,10 @@ struct Column {
 }
 
 const COLUMNS: [Column; 4] = {
-    let mut columns = [Column { is_second: [0; 16], is_partner: [0; 16] }; 4];
+    let mut columns = [Column {
+        is_second: [0; 16],
+        is_partner: [0; 16],
+    }; 4];
     let mut way = 0;
     while way < 12 {
         // A cell that is taken swaps to the end of the open ones.
