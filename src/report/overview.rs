@@ -40,7 +40,10 @@ pub(super) fn ranking(report: &Report, contest: &Contest) -> Grouped {
         "W/T/L",
     ];
     let mut table = Grouped::new([numbers("case", &headings), vec![left("")]].concat());
-    table.extra(3).notes.push(Field::new(report, contest).unit);
+    table.extra(3).notes.push(match is_par2 {
+        true => "seconds".to_owned(),
+        false => Field::new(report, contest).unit,
+    });
     let bases = contest.bases();
     for (at, name) in names(report, contest).into_iter().enumerate() {
         let (entrant, is_base) = (&contest.ranking[at], bases.contains(&at));

@@ -34,6 +34,10 @@ pub fn untimed(sandbox: &Sandbox, dir: &str) -> Vec<Record> {
     let mut rows = rows(sandbox, dir);
     for row in &mut rows {
         row.retain(|name, _| !name.ends_with("seconds") && name != "peak_bytes");
+        if let Some(curve) = row.get_mut("curve") {
+            let points = curve.split(' ').filter_map(|point| point.split_once(':'));
+            *curve = points.map(|point| point.1).collect::<Vec<_>>().join(" ");
+        }
     }
     rows
 }

@@ -58,6 +58,30 @@ fn a_folder_of_format_2_can_be_reported_on_finished_and_extended() {
     );
 }
 
+/// It has curves and solutions that are text. It is unfinished: a journal, and a line torn inside
+/// its quotation marks.
+#[test]
+#[cfg(unix)]
+fn a_folder_of_format_3_can_be_reported_on_finished_and_extended() {
+    use crate::programs::untimed;
+
+    let sandbox = copy_of("tests/data/format-3");
+    assert!(sandbox.ok("report folder").contains("gap"));
+    let file = "tour+effort=3+instance=near-eea8254c.csv";
+    let before = sandbox.read(&format!("folder/journal/{file}"));
+    for options in ["", "--trials 9"] {
+        let run = format!("run experiment.toml --solutions {options}");
+        sandbox.ok(&format!("{run} --out folder"));
+        sandbox.ok(&format!("{run} --out fresh --force"));
+        assert_eq!(untimed(&sandbox, "folder"), untimed(&sandbox, "fresh"));
+    }
+    assert!(
+        sandbox
+            .read(&format!("folder/trials/{file}"))
+            .contains(&before)
+    );
+}
+
 #[test]
 fn sampled_rows_of_the_reference_results_replay() {
     let reference = source("results/reference");

@@ -11,6 +11,8 @@ mod batch;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(test)]
+mod tests;
 mod xoshiro;
 
 pub(crate) use batch::{Bytes, MAX_BATCH, Words, batch_size};

@@ -56,7 +56,6 @@ fn take(steps: &[String], trial: &str) {
             // The rest is a child's part, as behind a script, and this one waits for it.
             "wrap" => exit(child(rest).status().unwrap().code().unwrap_or(9)),
             // A child takes these steps, and nobody waits for it.
-            #[expect(clippy::zombie_processes)]
             "leave" => drop(child(text.split(',')).spawn().unwrap()),
             "serve" => return serve(rest),
             #[cfg(windows)]
