@@ -95,7 +95,8 @@ job_types() {
 
 job_kernels() {
     use_qemu
-    cargo test --locked --quiet --target aarch64-unknown-linux-gnu --lib -- simd::
+    cargo test --locked --quiet --target aarch64-unknown-linux-gnu --lib -- \
+        simd:: magic::drawing::fast:: queens::search::hill_climb::fast:: {magic,queens}::enumerate::
 }
 
 job_arm() {
@@ -110,6 +111,7 @@ job_windows() {
     local lasvegas=(wine "$work/x86_64-pc-windows-gnu/release/lasvegas.exe")
     small_run "${lasvegas[@]}"
     program_run "${lasvegas[@]}"
+    cargo_for_windows test --test cli systems::
 }
 
 (($#)) || fail "name a job: types, kernels, arm or windows"

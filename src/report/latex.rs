@@ -15,7 +15,7 @@ const NARROWEST_NOTES: f64 = 170.0;
 
 const TOO_WIDE: &str =
     "% This is wider than the text of an article. For fewer columns, add their key to --rows,
-% and give --columns a key with one value: --rows case,n --columns problem";
+% and give --columns a key with one value: --rows case --columns problem";
 
 /// The accented letters that stop LaTeX unless a package changes its fonts.
 const LACKING: &str = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ";

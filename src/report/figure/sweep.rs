@@ -232,10 +232,16 @@ fn chart(
 ) -> Chart {
     let (shared, own) = shared_and_own(sheet.iter().map(|line| &*line.label));
     let (problem, is_paired) = sheet[0].field();
-    let subject = match (shared.is_empty(), problem) {
-        (false, _) => shared,
+    let name = match (shared.is_empty(), problem) {
+        (false, _) => shared.clone(),
         (true, Some(problem)) => problem.clone(),
         (true, None) => "cases".into(),
+    };
+    // Several algorithms may share only settings, as `n=8`, which do not say what is plotted.
+    let is_settings = shared.split('+').next().is_some_and(|it| it.contains('='));
+    let subject = match problem {
+        Some(problem) if is_settings => format!("{problem}+{name}"),
+        _ => name.clone(),
     };
     let mut series = Vec::new();
     for ((line, own), ink) in sheet.iter().zip(own).zip(inks(palette, key, sheet)) {
@@ -266,7 +272,7 @@ fn chart(
         }
     };
     Chart {
-        name: format!("{kind}-by-{key}_{subject}"),
+        name: format!("{kind}-by-{key}_{name}"),
         subject,
         about: format!("The {what} against {key}, with 95% intervals"),
         x: Axis::Setting(match key {

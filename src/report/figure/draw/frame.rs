@@ -188,9 +188,9 @@ impl Frame {
             axis += &(through([(left, self.up(share))]) + "m-4 4 8-4m-8 0 8-4");
         }
         // It may reach down beside the labels of the x axis.
-        let room = self.foot() - top + MARGIN;
+        let room = self.foot() - top;
         let title = title(chart.y.label(), &self.y, chart, room);
-        let middle = ((top + bottom) / 2.0).max(top - MARGIN + width(&title) / 2.0);
+        let middle = ((top + bottom) / 2.0).max(top + width(&title) / 2.0);
         let upright = words(&title, (-rounded(middle), MARGIN + LINE / 2.0 - 2.0));
         group.append(rule(grid, GRID_OPACITY));
         group.append(rule(axis, AXIS_OPACITY));
