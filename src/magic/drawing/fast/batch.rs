@@ -6,8 +6,8 @@
 //! No pool is kept. Taking a number leaves a hole that the last unused number fills, so the holes
 //! so far tell what is where, at one comparison each.
 
-use super::rows::unroll;
 use super::table::WordRow;
+use super::unroll::unroll;
 use crate::magic::drawing::draws::MAX_BLOCK_SIZE;
 use crate::magic::magic_sum;
 use crate::random::block::WordDraws;
@@ -92,15 +92,16 @@ impl<'a, L: Lanes> Batch<'a, L> {
     pub(super) fn accepted(
         &mut self,
         source: Source<'_>,
-        next_bounds: impl Iterator<Item = usize>,
+        mut next_bounds: impl Iterator<Item = usize>,
     ) -> Bytes<L> {
         let mut has_room = true;
-        for bound in next_bounds {
-            match self.drawn.and(bound as u8) {
+        // Left as a loop, this would divide at run time.
+        unroll!(_draw in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11] if < 2 * self.n, {
+            match next_bounds.next().and_then(|bound| self.drawn.and(bound as u8)) {
                 Some(more) if has_room => self.drawn = more,
                 _ => has_room = false,
             }
-        }
+        });
         let margin = self.least_margin(source).narrow();
         margin.saturating_sub(self.splat(usize::from(FEWEST_REJECTED) - 1))
     }
@@ -109,6 +110,9 @@ impl<'a, L: Lanes> Batch<'a, L> {
     fn least_margin(&self, source: Source<'_>) -> Words<L> {
         let margin =
             source.table[self.word].margin(self.simd, source.first, self.drawn, FEWEST_REJECTED);
+        if self.word == 0 {
+            return margin;
+        }
         self.margin.min(margin)
     }
 

@@ -17,6 +17,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod two_pairs;
+mod unroll;
 
 use std::ops::ControlFlow;
 

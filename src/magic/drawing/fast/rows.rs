@@ -2,25 +2,10 @@
 
 use super::batch::{Batch, Source};
 use super::two_pairs;
+use super::unroll::unroll;
 use crate::magic::drawing::draws::{MAX_BLOCK_SIZE, Schedule};
 use crate::magic::drawing::{end_of_row::EndOfRow, pairs::Pairs, random::Random};
 use crate::simd::bytes::{Bytes, Lanes};
-
-/// A loop from 0 to a small end, written out: the compiler will not unroll a long body by itself.
-/// It stays a loop under overflow checks, where its copies would take a minute to compile.
-macro_rules! unroll {
-    ($at:ident in [$($index:literal),*] if < $end:expr, $body:block) => {
-        if cfg!(debug_assertions) {
-            for &$at in std::hint::black_box::<&[usize]>(&[$($index),*]) {
-                if $at < $end $body
-            }
-        } else {$(
-            let $at: usize = $index;
-            if $at < $end $body
-        )*}
-    };
-}
-pub(super) use unroll;
 
 pub(super) trait Rows: Schedule {
     /// Whether a row's only rule is its sum. Other rules cost more than they save in a screen that

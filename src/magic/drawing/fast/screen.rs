@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 
 use super::batch::{Batch, Source};
-use super::rows::{Rows, unroll};
+use super::rows::Rows;
+use super::unroll::unroll;
 use crate::simd::bytes::{Bytes, Lanes};
 use crate::simd::{Isa, Job};
 

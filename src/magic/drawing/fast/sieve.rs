@@ -95,6 +95,7 @@ struct Second<'a, 'v, A> {
 impl<A: Rows, L: Lanes> Job<L, ControlFlow<usize>> for Second<'_, '_, A> {
     #[inline(always)]
     fn run(mut self, simd: L) -> ControlFlow<usize> {
+        let mut scratch = Vec::new();
         for first in (0..self.sieve.survivors.count).step_by(batch_size::<L>()) {
             let mut dealt = 0;
             if let Some(screen) = self.sieve.second_screen
@@ -105,7 +106,8 @@ impl<A: Rows, L: Lanes> Job<L, ControlFlow<usize>> for Second<'_, '_, A> {
                     continue;
                 }
             }
-            self.finish(simd, first, dealt)?;
+            scratch.resize(2 * self.sieve.n.pow(2), Bytes::splat(simd, 0));
+            self.finish(simd, first, dealt, &mut scratch)?;
         }
         ControlFlow::Continue(())
     }
@@ -132,12 +134,19 @@ impl<A: Rows> Second<'_, '_, A> {
         Source { table, first }
     }
 
-    /// Makes a batch row by row, while any of its tries has broken no rule.
+    /// Makes a batch row by row, while any of its tries has broken no rule. `scratch` has room for
+    /// its cells and as many holes.
     #[inline(always)]
-    fn finish<L: Lanes>(&mut self, simd: L, first: usize, mut dealt: usize) -> ControlFlow<usize> {
+    fn finish<L: Lanes>(
+        &mut self,
+        simd: L,
+        first: usize,
+        mut dealt: usize,
+        scratch: &mut [Bytes<L>],
+    ) -> ControlFlow<usize> {
         let n = self.sieve.n;
-        let [mut cells, mut holes] = [[Bytes::splat(simd, 0); MAX_CELLS]; 2];
-        let mut batch = Batch::new(simd, n, &mut cells, &mut holes);
+        let (cells, holes) = scratch.split_at_mut(n * n);
+        let mut batch = Batch::new(simd, n, cells, holes);
         let mut alive = u128::MAX >> (first + 128).saturating_sub(self.sieve.survivors.count);
         for row in 0..self.rows {
             let source = self.words(simd, first, row + 1, &mut dealt);
@@ -155,7 +164,7 @@ impl<A: Rows> Second<'_, '_, A> {
             let place = usize::from(self.sieve.survivors.places.0[first + lane]);
             if self.places.contains(&place) {
                 let square = &mut [0; MAX_CELLS][..self.rows * n];
-                for (cell, numbers) in square.iter_mut().zip(&cells) {
+                for (cell, numbers) in square.iter_mut().zip(&*cells) {
                     *cell = u32::from(numbers.lane(lane)) + 1;
                 }
                 (self.visit)(place, square)?;

@@ -56,14 +56,20 @@ pub(super) struct Survivors {
     pub(super) count: usize,
     pub(super) places: Box<WordRow>,
     pub(super) rows: Vec<WordRow>,
+    /// The latest hash of each try in the batch that is being dealt. It holds four tail words.
+    hashes: Box<Hashes>,
 }
+
+#[repr(align(64))]
+struct Hashes([u64; MAX_BATCH]);
 
 impl Survivors {
     pub(super) fn new(plan: &WordPlan) -> Self {
         Self {
             count: 0,
             places: Box::new(WordRow::EMPTY),
-            rows: vec![WordRow::EMPTY; plan.words.len() + QUARTERS - 1],
+            rows: vec![WordRow::EMPTY; plan.words.len()],
+            hashes: Box::new(Hashes([0; MAX_BATCH])),
         }
     }
 
@@ -77,40 +83,22 @@ impl Survivors {
         first: usize,
         index: usize,
     ) {
-        let places = &self.places.0[first..];
-        if let Some(tail) = index.checked_sub(plan.head)
-            && tail.is_multiple_of(QUARTERS)
-        {
-            let rows = self.rows[index..].first_chunk_mut();
-            hash_tails::<L>(
-                block,
-                &places[..batch_size::<L>()],
-                tail / QUARTERS,
-                rows.expect("spare rows"),
-                first,
-            );
+        let places = &self.places.0[first..][..batch_size::<L>()];
+        if let Some(tail) = index.checked_sub(plan.head) {
+            let hashes = &mut self.hashes.0[..batch_size::<L>()];
+            if tail.is_multiple_of(QUARTERS) {
+                for (hash, &place) in hashes.iter_mut().zip(places) {
+                    *hash = block.tail(place, tail / QUARTERS);
+                }
+            }
+            let words = &mut self.rows[index].0[first..][..batch_size::<L>()];
+            for (word, &hash) in words.iter_mut().zip(&*hashes) {
+                *word = quarter(hash, tail % QUARTERS);
+            }
         }
         self.rows[index].mend(simd, first, block, index, plan.words[index], |lane| {
             places[lane]
         });
-    }
-}
-
-/// Fills the batch at column `first` with the tail words of hash `index` for the tries at `places`.
-#[inline(always)]
-fn hash_tails<L: Lanes>(
-    block: &Block,
-    places: &[u16],
-    index: usize,
-    rows: &mut [WordRow; QUARTERS],
-    first: usize,
-) {
-    let [a, b, c, d] = rows
-        .each_mut()
-        .map(|row| &mut row.0[first..][..batch_size::<L>()]);
-    for lane in 0..batch_size::<L>() {
-        let hash = block.tail(places[lane], index);
-        [a[lane], b[lane], c[lane], d[lane]] = [0, 1, 2, 3].map(|at| quarter(hash, at));
     }
 }
 

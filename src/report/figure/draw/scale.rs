@@ -139,13 +139,13 @@ impl Scale {
     pub(super) fn share(&self, value: f64) -> f64 {
         let place = |x: f64| match self.kind {
             Kind::Linear | Kind::Percent => x,
-            Kind::Logarithmic => x.max(0.0).ln(),
-            Kind::WithZeroAt(zero) => x.max(zero).ln(),
+            Kind::Logarithmic | Kind::WithZeroAt(_) => x.max(0.0).ln(),
         };
-        match self.kind {
-            Kind::WithZeroAt(_) if value < 0.0 => f64::NEG_INFINITY,
-            _ => (place(value) - place(self.low)) / (place(self.high) - place(self.low)),
-        }
+        let value = match self.kind {
+            Kind::WithZeroAt(zero) if value >= 0.0 => value.max(zero),
+            _ => value,
+        };
+        (place(value) - place(self.low)) / (place(self.high) - place(self.low))
     }
 
     /// How far along a logarithmic axis is broken to make room for 0.
