@@ -89,19 +89,24 @@ fn kernels(lab: &Lab) {
     }
 }
 
-/// Climbs a second on one thread as the board grows, and each kernel's ratio to `plain`.
+/// Climbs a second on one thread as the board grows, and each kernel's ratio to `plain`. Last comes
+/// the best kernel with `pick=any`, and how many times slower that is.
 fn climbs(lab: &Lab) {
     let kernels = lab.kernels();
-    println!("| climbs a second | {} |", kernels.join(" | "));
-    println!("|{}", " --- |".repeat(kernels.len() + 1));
+    println!("| climbs a second | {} | pick=any |", kernels.join(" | "));
+    println!("|{}", " --- |".repeat(kernels.len() + 2));
+    let (plain, any) = (kernels.len() - 1, kernels.len());
     for n in [16, 17, 32, 33, 100, 500] {
         // The limit keeps a trial of the plain kernel under a second.
         let case = format!(
-            "--algorithm queens-hill-climb -n {n} --max-tries {}",
+            "--algorithm queens-hill-climb -n {n} --max-tries {} --threads 1",
             1_000_000 / n / n
         );
-        let sized = |kernel| lab.sized(&format!("{case} --threads 1 --kernel {kernel}"), 0.5);
-        let sized: Vec<String> = kernels.iter().map(sized).collect();
+        let flags = kernels.iter().map(|kernel| format!("--kernel {kernel}"));
+        let flags = flags.chain(["--set pick=any".into()]);
+        let sized: Vec<String> = flags
+            .map(|flag| lab.sized(&format!("{case} {flag}"), 0.5))
+            .collect();
         let round = |_| {
             sized
                 .iter()
@@ -109,13 +114,13 @@ fn climbs(lab: &Lab) {
                 .collect()
         };
         let rounds: Vec<Vec<f64>> = (0..ROUNDS).map(round).collect();
+        let rate = |at: usize| median(rounds.iter().map(|r| r[at]));
+        let ratio = |at: usize, over: usize| median(rounds.iter().map(|r| r[at] / r[over]));
         print!("| n={n} |");
         for at in 0..kernels.len() {
-            let rate = median(rounds.iter().map(|r| r[at]));
-            let ratio = median(rounds.iter().map(|r| r[at] / r[r.len() - 1]));
-            print!(" {rate:.0} ({ratio:.0}×) |");
+            print!(" {:.0} ({:.0}×) |", rate(at), ratio(at, plain));
         }
-        println!();
+        println!(" {:.0} ({:.1}× slower) |", rate(any), ratio(0, any));
     }
 }
 

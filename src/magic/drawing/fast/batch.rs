@@ -94,13 +94,14 @@ impl<'a, L: Lanes> Batch<'a, L> {
         source: Source<'_>,
         mut next_bounds: impl Iterator<Item = usize>,
     ) -> Bytes<L> {
-        let mut has_room = true;
+        let mut longer = Some(self.drawn);
         // Left as a loop, this would divide at run time.
         unroll!(_draw in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11] if < 2 * self.n, {
-            match next_bounds.next().and_then(|bound| self.drawn.and(bound as u8)) {
-                Some(more) if has_room => self.drawn = more,
-                _ => has_room = false,
-            }
+            longer = match (longer, next_bounds.next()) {
+                (Some(drawn), Some(bound)) => drawn.and(bound as u8),
+                _ => None,
+            };
+            self.drawn = longer.unwrap_or(self.drawn);
         });
         let margin = self.least_margin(source).narrow();
         margin.saturating_sub(self.splat(usize::from(FEWEST_REJECTED) - 1))
