@@ -10,6 +10,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -158,7 +159,7 @@ def test_every_link_leads_to_one_place_and_headings_skip_no_level(visit: Opener,
     levels = page.evaluate(
         "[...document.querySelectorAll('h1,h2,h3,h4,h5,h6')].map(it => +it.tagName[1])"
     )
-    assert levels[0] == 1 and all(b <= a + 1 for a, b in zip(levels, levels[1:], strict=False))
+    assert levels[0] == 1 and all(b <= a + 1 for a, b in pairwise(levels))
     assert page.locator("tbody tr:not(:has(> th[scope]))").count() == 0
     assert page.locator("figure > svg:not([role=img]:has(> title))").count() == 0
 

@@ -70,14 +70,13 @@ impl<L: Lanes> Job<L, ()> for Packing {
 
 #[test]
 fn survivors_are_packed_in_rising_order() {
-    let mut sets = Isa::available();
-    #[cfg(target_arch = "x86_64")]
-    if let Some(Isa::Avx512(_)) = sets.last() {
-        sets.push(Isa::Avx512(crate::simd::Avx512 { has_vbmi2: false }));
-    }
-    for isa in sets {
+    for isa in Isa::available() {
         for mask in [0, 1, 1 << 63, 0xffff << 24, 0x1_ffff, 0x8421_0008_1000_4203] {
             isa.run(Packing(mask));
+            #[cfg(target_arch = "x86_64")]
+            if let Isa::Avx512(_) = isa {
+                Isa::Avx512(crate::simd::Avx512 { has_vbmi2: false }).run(Packing(mask));
+            }
         }
     }
 }
