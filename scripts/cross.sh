@@ -95,7 +95,8 @@ job_types() {
 
 job_kernels() {
     use_qemu
-    cargo test --locked --quiet --target aarch64-unknown-linux-gnu --lib -- \
+    # The tests that are skipped take minutes under QEMU.
+    cargo test --locked --quiet --target aarch64-unknown-linux-gnu --lib -- --skip sixteen_queens --skip is_pinned \
         simd:: magic::drawing::fast:: queens::search::hill_climb::fast:: {magic,queens}::enumerate::
 }
 
