@@ -211,9 +211,11 @@ def test_print_has_every_verdict_row_and_figure(
         """[...document.querySelectorAll('.verdict, summary, tbody tr, pre.command')]
             .map(it => it.textContent)"""
     )
+    # A <title> inside a shortened name is its tooltip, which does not print.
     figures = page.evaluate(
-        """[...document.querySelectorAll('figure')]
-            .map(figure => [...figure.querySelectorAll('text')].map(it => it.textContent).join(''))"""
+        """[...document.querySelectorAll('figure')].map(figure => [...figure.querySelectorAll('text')]
+            .flatMap(text => [...text.childNodes])
+            .map(it => it.nodeName == 'title' ? '' : it.textContent).join(''))"""
     )
     assert len(figures) > 1 and all(figures)
     pdf = page.pdf(format=paper)
