@@ -46,6 +46,8 @@ max_steps = 10
 MARKUP = "<img src=x onerror=alert(1)>&amp;"
 PAGES = ["claims", "searches", "instances", "values"]
 PHONE = 390
+# A Linux without Helvetica and Arial draws the figures in this.
+WIDEST_FONT = "DejaVu Sans"
 
 
 def over_instances() -> str:
@@ -231,6 +233,23 @@ def test_print_has_every_verdict_row_and_figure(
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 688, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") == 688
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_text_stays_inside_its_figure_in_the_widest_font(visit: Opener, name: str) -> None:
+    assert subprocess.check_output(["fc-list", WIDEST_FONT]), f"this test needs {WIDEST_FONT}"
+    page = visit(name)
+    unfold(page)
+    outside = page.evaluate(
+        """font => [...document.querySelectorAll('figure text')].filter(text => {
+            text.style.fontFamily = font;
+            const own = text.getBoundingClientRect();
+            const figure = text.ownerSVGElement.getBoundingClientRect();
+            return own.left < figure.left || own.right > figure.right || own.top < figure.top;
+        }).map(text => text.textContent)""",
+        WIDEST_FONT,
+    )
+    assert outside == []
 
 
 def test_dark_mode_has_light_text_and_light_figures_but_not_in_print(visit: Opener) -> None:

@@ -103,7 +103,7 @@ mod tests {
         };
         let names = [name("random", 10), name("worst", 10), name("worst", 20)];
         assert_eq!(
-            all_shortened(&names.each_ref().map(|name| &**name), 260.0),
+            all_shortened(&names.each_ref().map(|name| &**name), 295.0),
             [
                 "large-…destroy=random+…heat=10+…",
                 "large-…destroy=worst+…heat=10+…",

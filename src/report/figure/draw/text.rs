@@ -7,7 +7,7 @@ use crate::text::printable;
 /// In pixels.
 pub(super) const FONT_SIZE: f64 = 13.0;
 /// Bold letters are this much wider.
-pub(super) const BOLD: f64 = 1.08;
+pub(super) const BOLD: f64 = 1.13;
 /// A word of more pixels is cut into pieces of [`PIECE`] characters.
 const WIDEST_WORD: f64 = 170.0;
 const PIECE: usize = 4;
@@ -21,14 +21,18 @@ pub(super) fn legible(text: &str) -> String {
         .replace('\u{ffff}', "\\u{ffff}")
 }
 
-/// About the pixels that it takes in Helvetica or Arial, and rather more than fewer.
+/// About the pixels that it takes in DejaVu Sans. That is wider than Helvetica and Arial, and
+/// stands in for them on a Linux that has neither.
 pub(super) fn width(text: &str) -> f64 {
     let ems = text.chars().map(|c| match c {
-        ' ' | 'f' | 'i' | 'j' | 'l' | 't' | 'I' | '.' | ',' | ':' | '/' => 0.29,
-        'r' | '-' | '(' | ')' => 0.34,
-        'm' | 'w' | 'M' | 'W' | '%' | '@' | '…' | 'ж' | 'ш' | 'щ' | 'ю' => 1.0,
+        'i' | 'j' | 'l' | 'I' => 0.29,
+        ' ' | '.' | ',' | ':' | '/' => 0.33,
+        'f' | 'r' | 't' | '-' | '(' | ')' => 0.39,
+        'c' | 's' | 'z' | '_' => 0.54,
+        'w' | '+' | '=' | '<' | '>' | '#' | '&' | '^' | '~' | '×' => 0.84,
+        'm' | 'M' | 'W' | '%' | '@' | '…' | 'ж' | 'ш' | 'щ' | 'ю' => 1.0,
         _ if c.is_uppercase() => 0.78,
-        _ if c.is_ascii() => 0.58,
+        _ if c.is_ascii() => 0.64,
         _ => [0.0, 0.68, 1.1][c.width().unwrap_or(1).min(2)],
     });
     FONT_SIZE * ems.sum::<f64>()
