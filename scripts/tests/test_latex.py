@@ -1,4 +1,4 @@
-"""`table --format latex` compiles in a plain article, and is no larger than its text."""
+"""`table --format latex` compiles in a plain article, and fits or says that it does not."""
 
 import csv
 import shutil
@@ -32,7 +32,9 @@ AWKWARD = [
         (SEARCHES, 3, ""),
         ([f"queens-search-{at}" for at in range(8)], 3, ""),
         (SEARCHES, 2, "--value cost"),
-        (SEARCHES, 8, "--rows case,n --columns problem --value cost"),
+        (SEARCHES, 8, "--rows n --columns algorithm --value cost"),
+        (SEARCHES, 7, "--rows case --columns problem --value cost"),
+        (SEARCHES, 8, "--rows case --columns problem --value cost"),
         (SEARCHES, 3, "--baseline queens-swap"),
         (SEARCHES[1:], 3, "--rows n --columns algorithm"),
         (SEARCHES, 1, "--value solved_rate,cost,mean_steps,factor"),
@@ -57,5 +59,6 @@ def test_a_table_compiles_and_fits(tmp_path, names, sizes, flags):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=False)
     log = done.stdout.decode(errors="replace")
     assert done.returncode == 0, log
-    # So many awkward names take more than a page.
-    assert ("Overfull \\hbox" if names is AWKWARD else "Overfull") not in log, log
+    assert "Overfull \\hbox" not in log, log
+    is_too_tall = names is AWKWARD or (sizes == 8 and "--rows case" in flags)
+    assert ("Overfull \\vbox" in log) == (b"% This is taller" in table) == is_too_tall, log

@@ -4,6 +4,9 @@ use super::markup::{Column, Markup, by_side};
 
 /// In points: the text of a 10 pt `article`, less a little for the error of [`width`].
 const TEXT_WIDTH: f64 = 340.0;
+const TEXT_HEIGHT: f64 = 550.0;
+/// From one line to the next.
+const LINE: f64 = 12.0;
 /// The space between two columns: LaTeX's own, and that of a table that is short of room.
 const GAP: f64 = 12.0;
 const NARROW_GAP: f64 = 8.0;
@@ -16,6 +19,9 @@ const NARROWEST_NOTES: f64 = 170.0;
 const TOO_WIDE: &str =
     "% This is wider than the text of an article. For fewer columns, add their key to --rows,
 % and give --columns a key with one value: --rows case --columns problem";
+const TOO_TALL: &str =
+    "% This is taller than a page of an article, and a tabular cannot go on over the next.
+% For fewer lines, give --value fewer statistics, or move a key from --rows to --columns.";
 
 /// The accented letters that stop LaTeX unless a package changes its fonts.
 const LACKING: &str = "ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ";
@@ -133,7 +139,7 @@ enum Line {
 }
 
 impl Table {
-    /// In the first layout that fits. If none does, a comment says what to do.
+    /// In the first layout that is narrow enough. If it does not fit, a comment says what to do.
     pub(super) fn written(&self) -> String {
         let mut text = vec!["% Needs \\usepackage{booktabs}".to_owned()];
         let mut layouts = [
@@ -147,7 +153,11 @@ impl Table {
         if fitting.is_none() {
             text.push(TOO_WIDE.to_owned());
         }
-        text.extend(self.tabular(fitting.unwrap_or(Layout::Tight)));
+        let layout = fitting.unwrap_or(Layout::Tight);
+        if self.height(layout) > TEXT_HEIGHT {
+            text.push(TOO_TALL.to_owned());
+        }
+        text.extend(self.tabular(layout));
         text.join("\n")
     }
 
@@ -252,6 +262,20 @@ impl Table {
             _ => NARROW_GAP * (widths.len() - 1) as f64,
         };
         widths.iter().sum::<f64>() + gaps
+    }
+
+    /// About its points, with the headings and the rules, which take two lines together.
+    fn height(&self, layout: Layout) -> f64 {
+        let room = self.width(layout).max(NARROWEST_NOTES);
+        let wrapped = |text: &str, size: f64| LINE * (size * width(text) / room).ceil();
+        let lines = self.lines(layout).into_iter().map(|line| match line {
+            Line::Cells(_) => LINE,
+            Line::Values(_) => LINE - 3.0,
+            Line::Title(title) => wrapped(&title, 1.0),
+            Line::Space => 3.0,
+        });
+        let notes = self.notes.iter().map(|note| wrapped(note, SMALL.1));
+        2.0 * LINE + lines.chain(notes).sum::<f64>()
     }
 
     /// A case's names, each with its key unless it needs none: `queens-tabu, tenure=5`.
