@@ -1,11 +1,12 @@
-mod kinds;
+mod columns;
+mod sentences;
 mod solutions;
 mod tables;
 
 use proptest::prelude::*;
 
 use super::{Notes, Selection, Text, read_solutions, read_trials};
-use crate::algorithm::{Form, testing::seeded};
+use crate::algorithm::{Form, Outcome, testing::seeded};
 use crate::error::Result;
 
 /// What a reader makes of these bytes, and all that it says. The file is called `f` in both.
@@ -28,6 +29,48 @@ fn read<T>(
         result,
         notes.messages("f").chain(notes.reading("f")).collect(),
     )
+}
+
+/// Each row as `CASE TRIES/STEPS`, with `!` if it is unsolved, or the error; and all that was said.
+fn rows(text: &str, selection: Selection) -> (String, String) {
+    let mut rows = Vec::new();
+    let (result, notes) = read(text.as_bytes(), |text, notes| {
+        read_trials(text, &selection, notes, &mut |row| {
+            let [tries, steps] = [row.trial.tries, row.trial.steps]
+                .map(|count| count.map_or(String::new(), |c| c.to_string()));
+            let mark = if row.trial.outcome == Outcome::Solved {
+                ""
+            } else {
+                "!"
+            };
+            rows.push(
+                format!("{} {tries}/{steps}{mark}", row.case)
+                    .trim()
+                    .to_owned(),
+            );
+            Ok(())
+        })
+    });
+    (
+        result.map_or_else(|error| error, |()| rows.join(", ")),
+        notes.join("\n"),
+    )
+}
+
+#[track_caller]
+fn assert_read(selection: &Selection, files: &[(&str, &str, &str)]) {
+    for (text, expected, said) in files {
+        let (rows, notes) = rows(text, selection.clone());
+        let is_right = if expected.starts_with("f:") {
+            rows.starts_with(expected)
+        } else {
+            rows == *expected
+        };
+        assert!(
+            is_right && notes.contains(said),
+            "{text:?}\n{rows}\n{notes}"
+        );
+    }
 }
 
 proptest! {
