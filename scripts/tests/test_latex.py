@@ -27,22 +27,23 @@ AWKWARD = [
 
 
 @pytest.mark.parametrize(
-    ("names", "sizes", "flags"),
+    ("names", "sizes", "flags", "is_too_tall"),
     [
-        (SEARCHES, 3, ""),
-        ([f"queens-search-{at}" for at in range(8)], 3, ""),
-        (SEARCHES, 2, "--value cost"),
-        (SEARCHES, 8, "--rows n --columns algorithm --value cost"),
-        (SEARCHES, 7, "--rows case --columns problem --value cost"),
-        (SEARCHES, 8, "--rows case --columns problem --value cost"),
-        (SEARCHES, 3, "--baseline queens-swap"),
-        (SEARCHES[1:], 3, "--rows n --columns algorithm"),
-        (SEARCHES, 1, "--value solved_rate,cost,mean_steps,factor"),
-        (LONG, 3, ""),
-        (AWKWARD, 1, "--value cost"),
+        (SEARCHES, 3, "", False),
+        ([f"queens-search-{at}" for at in range(8)], 3, "", False),
+        (SEARCHES, 2, "--value cost", False),
+        (SEARCHES, 8, "--rows n --columns algorithm --value cost", False),
+        (SEARCHES, 7, "--rows case --columns problem --value cost", False),
+        (SEARCHES, 8, "--rows case --columns problem --value cost", True),
+        (SEARCHES, 8, "--rows case,n --columns problem --value cost", True),
+        (SEARCHES, 3, "--baseline queens-swap", False),
+        (SEARCHES[1:], 3, "--rows n --columns algorithm", False),
+        (SEARCHES, 1, "--value solved_rate,cost,mean_steps,factor", False),
+        (LONG, 3, "", False),
+        (AWKWARD, 1, "--value cost", True),
     ],
 )
-def test_a_table_compiles_and_fits(tmp_path, names, sizes, flags):
+def test_a_table_compiles_and_fits(tmp_path, names, sizes, flags, is_too_tall):
     rows = [
         (f"{name}+n={n}", 1, (at + 1) * 7**n * (trial + 5))
         for at, name in enumerate(names)
@@ -60,5 +61,4 @@ def test_a_table_compiles_and_fits(tmp_path, names, sizes, flags):
     log = done.stdout.decode(errors="replace")
     assert done.returncode == 0, log
     assert "Overfull \\hbox" not in log, log
-    is_too_tall = names is AWKWARD or (sizes == 8 and "--rows case" in flags)
     assert ("Overfull \\vbox" in log) == (b"% This is taller" in table) == is_too_tall, log

@@ -7,6 +7,8 @@ const TEXT_WIDTH: f64 = 340.0;
 const TEXT_HEIGHT: f64 = 550.0;
 /// From one line to the next.
 const LINE: f64 = 12.0;
+/// An interval is drawn so much closer to its value, and cases are so much further apart.
+const NUDGE: f64 = 3.0;
 /// The space between two columns: LaTeX's own, and that of a table that is short of room.
 const GAP: f64 = 12.0;
 const NARROW_GAP: f64 = 8.0;
@@ -189,9 +191,9 @@ impl Table {
         ];
         text.extend(self.lines(layout).iter().map(|line| match line {
             Line::Cells(cells) => Latex.row(columns, cells),
-            Line::Values(cells) => Latex.row(columns, cells) + "[-3pt]",
+            Line::Values(cells) => Latex.row(columns, cells) + &format!("[-{NUDGE}pt]"),
             Line::Title(title) => across(title),
-            Line::Space => "\\addlinespace[3pt]".to_owned(),
+            Line::Space => format!("\\addlinespace[{NUDGE}pt]"),
         }));
         text.push("\\bottomrule".into());
         text.extend((self.notes.iter()).map(|note| across(&format!("{} {note}", SMALL.0))));
@@ -270,9 +272,9 @@ impl Table {
         let wrapped = |text: &str, size: f64| LINE * (size * width(text) / room).ceil();
         let lines = self.lines(layout).into_iter().map(|line| match line {
             Line::Cells(_) => LINE,
-            Line::Values(_) => LINE - 3.0,
+            Line::Values(_) => LINE - NUDGE,
             Line::Title(title) => wrapped(&title, 1.0),
-            Line::Space => 3.0,
+            Line::Space => NUDGE,
         });
         let notes = self.notes.iter().map(|note| wrapped(note, SMALL.1));
         2.0 * LINE + lines.chain(notes).sum::<f64>()
